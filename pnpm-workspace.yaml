@@ -1,0 +1,6 @@
+packages:
+  - packages/*
+linkWorkspacePackages: true
+allowBuilds:
+  node: true
+  node-pty: true
