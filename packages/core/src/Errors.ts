@@ -1,0 +1,69 @@
+/** What can go wrong. Each message names the cause and the way out, in words that a model can act on. */
+import * as Schema from "effect/Schema"
+import { Reply, SessionId } from "./Reply.ts"
+
+/** A request or an option is malformed, or asks for something that this session cannot do. */
+export class InvalidInput extends Schema.TaggedError<InvalidInput>()("InvalidInput", { message: Schema.String }) {}
+
+export class UnknownSession extends Schema.TaggedError<UnknownSession>()("UnknownSession", { id: Schema.Unknown }) {
+  override get message(): string {
+    return `No session has ID ${JSON.stringify(this.id)}: it never existed, or it ended long ago. List the sessions to see which exist.`
+  }
+}
+
+export class SessionFinished extends Schema.TaggedError<SessionFinished>()("SessionFinished", {
+  id: SessionId,
+  code: Schema.Int
+}) {
+  override get message(): string {
+    return `Session ${this.id} has exited with code ${this.code} and takes no more input. Poll it for its last output, or start a new command.`
+  }
+}
+
+export class TooManySessions extends Schema.TaggedError<TooManySessions>()("TooManySessions", { limit: Schema.Int }) {
+  override get message(): string {
+    return `${this.limit} sessions are running, which is the limit. Kill one, or wait for one to end.`
+  }
+}
+
+export class ServiceClosed extends Schema.TaggedError<ServiceClosed>()("ServiceClosed", {}) {
+  override get message(): string {
+    return "The shell service has closed. Commands must start while its scope is open."
+  }
+}
+
+/** The command did not start. */
+export class SpawnFailed extends Schema.TaggedError<SpawnFailed>()("SpawnFailed", {
+  reason: Schema.Literals(["directory", "program", "too-large", "resources", "unsupported", "sandbox", "system"]),
+  message: Schema.String
+}) {}
+
+/** A monitor or the backend failed a command that had started. `reply` holds the output, and the code -1. */
+export class CommandFailed extends Schema.TaggedError<CommandFailed>()("CommandFailed", {
+  message: Schema.String,
+  reply: Reply
+}) {}
+
+/** The policy or the approver refused. Nothing was started or written. */
+export class Denied extends Schema.TaggedError<Denied>()("Denied", { reason: Schema.String }) {
+  override get message(): string {
+    return `Denied: ${this.reason}`
+  }
+}
+
+export class KillFailed extends Schema.TaggedError<KillFailed>()("KillFailed", {
+  id: SessionId,
+  pids: Schema.Array(Schema.Int)
+}) {
+  override get message(): string {
+    return `Processes ${this.pids.join(", ")} of session ${this.id} outlived SIGKILL: they belong to another user, or are stuck in the kernel.`
+  }
+}
+
+export class SubscriberLagged extends Schema.TaggedError<SubscriberLagged>()("SubscriberLagged", {
+  limit: Schema.Int
+}) {
+  override get message(): string {
+    return `This subscriber fell more than ${this.limit} bytes of events behind, so later ones are lost. Subscribe again, and list the sessions to catch up.`
+  }
+}

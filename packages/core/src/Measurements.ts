@@ -1,0 +1,41 @@
+import type * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Metric from "effect/Metric"
+import type { Begin } from "./Event.ts"
+import type { Exited } from "./Reply.ts"
+
+export interface Measured {
+  readonly exit: Exited
+  readonly duration: Duration.Duration
+  readonly bytes: number
+}
+
+/** One command's measurement. Exactly one of the two runs, once, before `End` is published. */
+export interface Measurement {
+  readonly finish: (measured: Measured) => Effect.Effect<void>
+  /** The command failed, so its exit code means nothing. */
+  readonly discard: Effect.Effect<void>
+}
+
+/** Begins a measurement for each command. */
+export type Measurements = (begin: Begin) => Effect.Effect<Measurement>
+
+export const metrics = {
+  duration: Metric.timer("unified_exec_duration", { description: "Time from a command's start to its end" }),
+  bytes: Metric.counter("unified_exec_output_bytes", { description: "Bytes that commands printed", incremental: true }),
+  outcomes: Metric.frequency("unified_exec_outcomes", { description: "Commands by how they exited" })
+}
+
+/** The built-in measurements, which update `metrics`. */
+export const recordMetrics: Measurements = () =>
+  Effect.succeed({
+    finish: ({ exit, duration, bytes }) =>
+      Metric.update(metrics.duration, duration).pipe(
+        Effect.andThen(Metric.update(metrics.bytes, bytes)),
+        Effect.andThen(Metric.update(metrics.outcomes, outcomeLabel(exit)))
+      ),
+    discard: Effect.void
+  })
+
+const outcomeLabel = ({ code, signal, timedOut }: Exited): string =>
+  timedOut ? "timeout" : signal !== undefined ? "signal" : code === 0 ? "success" : "error"

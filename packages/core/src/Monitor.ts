@@ -1,0 +1,20 @@
+import type * as Effect from "effect/Effect"
+import type { Begin } from "./Event.ts"
+import type { ProcessExit } from "./ProcessBackend.ts"
+
+export interface Monitored {
+  readonly begin: Begin
+  /** Waits for the process to exit. */
+  readonly exited: Effect.Effect<ProcessExit>
+}
+
+/**
+ * Runs beside a command. Failing fails the command with that message and terminates it, even if it has just exited 0;
+ * so does a defect. The command's end waits for its monitors, for at most `monitorGrace` after exit.
+ *
+ * ```ts
+ * const diskGuard: Monitor = ({ exited }) =>
+ *   Effect.raceFirst(exited, Effect.andThen(diskFills, Effect.fail({ message: "The disk is full" })))
+ * ```
+ */
+export type Monitor = (command: Monitored) => Effect.Effect<unknown, { readonly message: string }>

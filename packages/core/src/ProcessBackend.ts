@@ -1,0 +1,95 @@
+/** The one seam between the engine and whatever runs processes. `@unified-exec/test` has its conformance suite. */
+import * as Context from "effect/Context"
+import type * as Deferred from "effect/Deferred"
+import type * as Effect from "effect/Effect"
+import * as Schema from "effect/Schema"
+import type * as Scope from "effect/Scope"
+import type { SpawnFailed } from "./Errors.ts"
+import type { Monitor } from "./Monitor.ts"
+import type { Command } from "./Reply.ts"
+import type { Signal } from "./Request.ts"
+
+export interface Size {
+  readonly cols: number
+  readonly rows: number
+}
+
+export type Stdio = ({ readonly _tag: "Terminal" } & Size) | { readonly _tag: "Pipe"; readonly stdin: boolean }
+
+export interface SpawnRequest {
+  readonly command: Command
+  /** As `resolveDirectory` gave it. */
+  readonly cwd: string
+  readonly env: Readonly<Record<string, string>>
+  readonly shell: string | undefined
+  readonly login: boolean
+  readonly stdio: Stdio
+  /** Takes stdout and stderr, in order. The chunk is only lent, so the backend may reuse its buffer. */
+  readonly onOutput: (chunk: Uint8Array) => void
+}
+
+/** Death by a signal has the code 128 + its number. */
+export interface ProcessExit {
+  readonly code: number
+  readonly signal?: string
+}
+
+/** The backend lost hold of a process. */
+export class ProcessFault extends Schema.TaggedError<ProcessFault>()("ProcessFault", { message: Schema.String }) {}
+
+export interface ProcessInput {
+  /**
+   * Completes when all the bytes are delivered, reporting each piece to `onTaken`, or when no more can be.
+   * It is interruptible while the program is not reading.
+   */
+  readonly write: (bytes: Uint8Array, onTaken: (count: number) => void) => Effect.Effect<void>
+  readonly end: Effect.Effect<void>
+}
+
+/**
+ * The foreground program is blocked on the terminal, having taken all input, and its output so far has been delivered.
+ * The engine believes it if a probe `settle` milliseconds later has the same `stamp`, with no output in between.
+ */
+export interface Reading {
+  readonly stamp: string
+  readonly settle: number
+}
+
+export interface ProcessTerminal {
+  readonly resize: (size: Size) => Effect.Effect<void>
+  /** `undefined` if the program is busy, or if there is no telling. */
+  readonly probe: Effect.Effect<Reading | undefined>
+}
+
+export interface Process {
+  readonly pid: number
+  /** Names this process and its descendants in `occupiedTrees`. */
+  readonly tree: number
+  /** Done after the output that the process itself wrote has been delivered. */
+  readonly exited: Deferred.Deferred<ProcessExit, ProcessFault>
+  /** Done after the last output. Descendants can keep the output open long after the exit. */
+  readonly closed: Deferred.Deferred<void>
+  readonly input: ProcessInput | undefined
+  readonly terminal: ProcessTerminal | undefined
+  readonly monitor: Monitor | undefined
+  /** Stops reading output until the scope closes. */
+  readonly holdOutput: Effect.Effect<void, never, Scope.Scope>
+  /** Does what Ctrl-C does, even if input is backed up. */
+  readonly interrupt: Effect.Effect<void>
+  /** Ends the whole tree: `signal`, `grace` milliseconds, SIGKILL. Gives the ids of any processes that survived. */
+  readonly terminate: (signal: Signal, grace: number) => Effect.Effect<ReadonlyArray<number>>
+}
+
+export class ProcessBackend extends Context.Service<
+  ProcessBackend,
+  {
+    /** As Node names it: "linux", "darwin", "win32". */
+    readonly platform: string
+    /** The absolute directory in which a command with this `cwd` would run. */
+    readonly resolveDirectory: (cwd: string | undefined) => Effect.Effect<string, SpawnFailed>
+    /** Closing the scope ends the tree and releases all that the process held. */
+    readonly spawn: (request: SpawnRequest) => Effect.Effect<Process, SpawnFailed, Scope.Scope>
+    /** The trees that still have a living process. It may be costly, so the engine asks seldom. */
+    readonly occupiedTrees: Effect.Effect<ReadonlySet<number>>
+  }
+>()("@unified-exec/core/ProcessBackend") {}

@@ -1,0 +1,73 @@
+/** What the calls take. */
+import * as Schema from "effect/Schema"
+import { Time } from "./internal/time.ts"
+import { Until } from "./Until.ts"
+
+// The OS would cut such a string short, and so run something else than what was asked for.
+const OsString = Schema.String.check(
+  Schema.makeFilter((text) => !text.includes("\0") || "Contains a NUL character, which the OS cannot pass on")
+)
+
+const Environment = Schema.Record(Schema.String, OsString).check(
+  Schema.makeFilter((env) => {
+    const name = Object.keys(env).find((key) => key === "" || key.includes("=") || key.includes("\0"))
+    return name === undefined || `${JSON.stringify(name)} cannot be the name of a variable`
+  })
+)
+
+const cells = (minimum: number) => Schema.optional(Schema.Int.check(Schema.isBetween({ minimum, maximum: 1000 })))
+
+/** A terminal's size. A side that is left out stays as it is. */
+export const ResizeRequest = Schema.Struct({ cols: cells(2), rows: cells(1) })
+export type ResizeRequest = typeof ResizeRequest.Type
+
+export const PollRequest = Schema.Struct({
+  /** The longest that the call waits. It is clamped to the limits, and never stops the process. */
+  wait: Schema.optional(Time),
+  /** Ends the wait early. Exit and the deadline always end it. */
+  until: Schema.optional(Until),
+  /** The caller's own id for this call, repeated in its events. */
+  callId: Schema.optional(Schema.String)
+})
+export type PollRequest = typeof PollRequest.Type
+
+export const ExecRequest = Schema.Struct({
+  /** A shell line, or an argument vector that no shell parses. */
+  cmd: Schema.Union([
+    OsString.check(Schema.makeFilter((line) => line.trim() !== "" || "The command is empty")),
+    Schema.Array(OsString).check(Schema.isNonEmpty())
+  ]),
+  cwd: Schema.optional(OsString),
+  /** Variables on top of the host's. */
+  env: Schema.optional(Environment),
+  shell: Schema.optional(OsString),
+  login: Schema.optional(Schema.Boolean),
+  /** Runs on a terminal instead of a pipe. */
+  tty: Schema.optional(Schema.Boolean),
+  /** Keeps a pipe's stdin open for `write`. */
+  stdin: Schema.optional(Schema.Boolean),
+  /** Kills the command after this long. It then has the code 124. */
+  timeout: Schema.optional(Time),
+  ...ResizeRequest.fields,
+  ...PollRequest.fields
+})
+export type ExecRequest = typeof ExecRequest.Type
+
+export const WriteRequest = Schema.Struct({
+  input: Schema.optional(Schema.Union([Schema.String, Schema.Uint8Array, Schema.Redacted(Schema.String)])),
+  /** Named keys, sent after `input`: "Enter", "Down", "Ctrl+C", "F5". */
+  keys: Schema.optional(Schema.Array(Schema.String)),
+  /** Ends the input after `input` and `keys`. */
+  eof: Schema.optional(Schema.Boolean),
+  ...PollRequest.fields
+})
+export type WriteRequest = typeof WriteRequest.Type
+
+export const Signal = Schema.Literals(["SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGKILL"])
+export type Signal = typeof Signal.Type
+
+export const KillRequest = Schema.Struct({
+  /** Sent first, in place of SIGTERM. SIGKILL follows for whatever outlives the grace. */
+  signal: Schema.optional(Signal)
+})
+export type KillRequest = typeof KillRequest.Type

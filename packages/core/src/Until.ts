@@ -1,0 +1,32 @@
+/**
+ * Reasons to end a wait before its deadline.
+ *
+ * ```ts
+ * shell.exec({ cmd: "npm start", until: Until.any(Until.pattern("^Listening"), Until.idle("5 seconds")) })
+ * ```
+ */
+import type * as Duration from "effect/Duration"
+import * as Schema from "effect/Schema"
+import { Time } from "./internal/time.ts"
+
+const Condition = Schema.TaggedUnion({ Input: {}, Pattern: { source: Schema.String }, Idle: { time: Time } })
+export type Condition = typeof Condition.Type
+
+/** Holds as soon as one of its conditions does. */
+export const Until = Schema.Array(Condition)
+export type Until = typeof Until.Type
+
+/** The terminal's program has taken all input and is blocked on more. Never holds where the kernel cannot say. */
+export const input: Until = [{ _tag: "Input" }]
+
+/** The cleaned output that no reply has returned yet matches. RE2 syntax; `^` and `$` match at lines. */
+export const pattern = (source: string | RegExp): Until => [
+  { _tag: "Pattern", source: typeof source === "string" ? source : inlineFlags(source) + source.source }
+]
+
+const inlineFlags = ({ ignoreCase, dotAll }: RegExp): string => (ignoreCase ? "(?i)" : "") + (dotAll ? "(?s)" : "")
+
+/** No output for this long. Paused time does not count. */
+export const idle = (time: Duration.Input): Until => [{ _tag: "Idle", time }]
+
+export const any = (...untils: ReadonlyArray<Until>): Until => untils.flat()

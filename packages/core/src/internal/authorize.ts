@@ -1,0 +1,41 @@
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import { Denied } from "../Errors.ts"
+import { Pause } from "../Pause.ts"
+import { type Action, Policy, type Rules } from "../Policy.ts"
+
+export type Authorize = (action: Action) => Effect.Effect<void, Denied>
+
+/** A policy counts whether it was provided to the layer or around the call, so that neither wiring fails open. */
+export const makeAuthorize = Effect.fnUntraced(function* (pause: Pause["Service"]): Effect.fn.Return<Authorize> {
+  const ofLayer = Option.toArray(yield* Effect.serviceOption(Policy))
+  return Effect.fnUntraced(function* (action) {
+    const ofCall = Option.toArray(yield* Effect.serviceOption(Policy))
+    for (const rules of new Set([...ofLayer, ...ofCall])) {
+      yield* Effect.provideService(enforce(rules, action), Pause, pause)
+    }
+  })
+})
+
+const enforce = Effect.fnUntraced(function* (rules: Rules, action: Action): Effect.fn.Return<void, Denied, Pause> {
+  const decision = yield* failClosed("the policy", () => {
+    const answer = rules.decide(action)
+    return Effect.isEffect(answer) ? answer : Effect.succeed(answer)
+  })
+  if (decision._tag === "Allow") return
+  if (decision._tag === "Deny") return yield* new Denied({ reason: decision.reason })
+  const { approve } = rules
+  if (approve === undefined) return yield* new Denied({ reason: "this needs approval, and there is no one to ask." })
+  const approved = yield* Pause.during(failClosed("the request for approval", () => approve(action)))
+  if (approved !== true) return yield* new Denied({ reason: "the user did not approve this." })
+})
+
+const failClosed = <A>(
+  step: string,
+  run: () => Effect.Effect<A, { readonly message: string }>
+): Effect.Effect<A, Denied> =>
+  Effect.catchCause(Effect.suspend(run), (cause) => {
+    const what = Cause.hasInterruptsOnly(cause) ? "was cancelled." : `failed: ${Cause.prettyErrors(cause)[0]?.message}`
+    return new Denied({ reason: `${step} ${what}` })
+  })

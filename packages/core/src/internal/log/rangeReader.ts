@@ -1,0 +1,78 @@
+import * as Bytes from "effect/Bytes"
+import { boundaryBefore } from "../output/utf8.ts"
+import type { ShowLine } from "./lineText.ts"
+import type { Listing, Reader } from "./Listing.ts"
+import { type Block, splitLines } from "./scan.ts"
+
+const ESC = 0x1b
+
+/** A line of redraws may clean down to a few words, so this much of it is gathered before giving up on it. */
+const MIN_GATHERED = 1024 * 1024
+
+interface Gathered {
+  readonly number: number
+  readonly startByte: number
+  readonly parts: Array<Uint8Array>
+  size: number
+}
+
+export interface Range {
+  readonly startLine: number
+  readonly startByte: number
+  readonly maxLines: number
+}
+
+/** Lists consecutive lines. One that is longer than the whole page is cut, and the next page goes on inside it. */
+export const rangeReader = (listing: Listing, range: Range, show: ShowLine): Reader<Block> => {
+  let line: Gathered | undefined
+
+  const list = (
+    { number, startByte, parts }: Gathered,
+    state: "whole" | "goes on" | "ends at a gap"
+  ): "stop" | undefined => {
+    line = undefined
+    if (listing.lines.length >= range.maxLines) return listing.stopAt(number, startByte)
+    const place = { number, ...(startByte > 0 && { startByte }) }
+    const bytes = Bytes.concat(parts)
+    const all = show(bytes)
+    if (state !== "goes on" && listing.fits(all.text)) {
+      return void listing.add({ ...place, text: all.text, ...(state !== "whole" && { cut: true }) }, all.note)
+    }
+    if (listing.lines.length > 0) return listing.stopAt(number, startByte)
+    const length = longestFit(bytes, listing, show)
+    const { text, note } = show(bytes.subarray(0, length))
+    listing.add({ ...place, text, ...(length < bytes.length && { cut: true }) }, note)
+    return length < bytes.length || state === "goes on" ? listing.stopAt(number, startByte + length) : undefined
+  }
+
+  const gather = (number: number, column: number, bytes: Uint8Array, cut: boolean): "stop" | undefined => {
+    const skip = number === range.startLine ? Math.max(0, range.startByte - column) : 0
+    if (number < range.startLine || (cut && skip >= bytes.length)) return
+    const follows = line?.number === number && line.startByte + line.size === column
+    if (line !== undefined && !follows && list(line, "ends at a gap") === "stop") return "stop"
+    line ??= { number, startByte: column + skip, parts: [], size: 0 }
+    line.parts.push(bytes.subarray(skip))
+    line.size += bytes.length - skip
+    if (!cut) return list(line, "whole")
+    return line.size > Math.max(MIN_GATHERED, listing.room) ? list(line, "goes on") : undefined
+  }
+
+  return {
+    visit: ({ start, end, bytes, cut }) =>
+      end.line >= range.startLine &&
+      splitLines(bytes).some((part, index) => gather(start.line + index, start.column, part, cut) === "stop")
+        ? "stop"
+        : undefined,
+    end: () => void (line && list(line, "ends at a gap"))
+  }
+}
+
+/** How much of a line to show: at least a character, and no half of an escape sequence. */
+const longestFit = (bytes: Uint8Array, listing: Listing, show: ShowLine): number => {
+  for (let limit = listing.room; ; limit = Math.floor(limit / 2)) {
+    const end = boundaryBefore(bytes, Math.min(bytes.length, Math.max(limit, 4)))
+    const escape = bytes.lastIndexOf(ESC, end)
+    const length = escape > 0 && end - escape < 64 ? escape : end || bytes.length
+    if (limit <= 4 || listing.fits(show(bytes.subarray(0, length)).text)) return length
+  }
+}

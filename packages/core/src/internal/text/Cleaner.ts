@@ -1,0 +1,178 @@
+/// <reference path="./node-ansiparser.d.ts" />
+import AnsiParser from "node-ansiparser"
+import type { Size } from "../../ProcessBackend.ts"
+import { Page } from "./Page.ts"
+
+/** Escape, backspace, bell, the shifts between character sets, and a carriage return that does not end a line. */
+// oxlint-disable-next-line no-control-regex
+const CONTROL = /[\x1b\x08\x07\x0e\x0f]|\r(?!\n)/g
+
+/** Whether cleaning would do no more to this text than change its line ends. */
+export const isPlain = (text: string): boolean => text.search(CONTROL) === -1
+
+const ALTERNATE_SCREEN_MODES = new Set([47, 1047, 1049])
+const ERASED_PARTS = ["after", "before", "all"] as const
+
+/** A sequence that runs on for longer is taken for a stray escape, so that it cannot swallow the output. */
+const MAX_SEQUENCE = 1 << 20
+
+export interface CleanerOptions {
+  readonly size?: Size | undefined
+  /** On a pipe CRLF is the program's own; on a terminal it is how LF arrives. */
+  readonly keepCrlf?: boolean
+  /** Leaves out what is drawn on the alternate screen. */
+  readonly skipAlternate?: boolean
+}
+
+/** Plays output onto a `Page`. It can be fed in any pieces: an unfinished sequence waits for the next one. */
+export class Cleaner {
+  page = new Page()
+  /** The alternate screen is active. */
+  alternate = false
+  /** Since these were last reset: the cursor was sent to a row of the screen; text on the alternate one was skipped. */
+  addressed = false
+  skipped = false
+  readonly #options: CleanerOptions
+  #parser: AnsiParser | undefined
+  #sequenceLength = 0
+  #afterReturn = false
+  #restoreCursor: (() => void) | undefined
+
+  constructor(options: CleanerOptions = {}) {
+    this.#options = options
+    this.page.size = options.size
+  }
+
+  write(text: string): void {
+    let position = this.#finishSequence(text, 0)
+    while (position < text.length) {
+      CONTROL.lastIndex = position
+      const control = CONTROL.exec(text)
+      if (control === null) return this.#printLines(text.slice(position))
+      this.#printLines(text.slice(position, control.index))
+      position = control.index + 1
+      if (control[0] === "\x1b") {
+        this.#sequenceLength = 0
+        this.#sequenceParser.parse("\x1b")
+        position = this.#finishSequence(text, position)
+      } else {
+        this.#execute(control[0])
+      }
+    }
+  }
+
+  /** Starts on a fresh page after omitted output, which ended with `leadIn`, or was no more than that. */
+  skipTo(leadIn: string, isWhole: boolean): void {
+    const { size } = this.page
+    if (!isWhole) {
+      this.#parser?.reset()
+      this.alternate = false
+    }
+    this.write(leadIn)
+    this.page = new Page()
+    this.page.size = size
+  }
+
+  /** Takes over the sequence that `other` is in the middle of. */
+  continueFrom(other: Cleaner): void {
+    if (other.#parser !== undefined) this.#sequenceParser.current_state = other.#parser.current_state
+  }
+
+  get #sequenceParser(): AnsiParser {
+    return (this.#parser ??= new AnsiParser({
+      inst_x: (control) => this.#execute(control),
+      inst_c: (prefix, params, final) => this.#controlSequence(prefix + final, params),
+      inst_e: (prefix, final) => this.#controlSequence(`ESC ${prefix}${final}`, [])
+    }))
+  }
+
+  // The parser sees sequences only. Text bypasses it, for speed and so that it takes no C1 character for a control.
+  #finishSequence(text: string, start: number): number {
+    const parser = this.#parser
+    let position = start
+    while (parser !== undefined && parser.current_state !== 0 && position < text.length) {
+      const character = text.charAt(position)
+      if (character === "\n" || this.#sequenceLength++ > MAX_SEQUENCE) parser.reset()
+      else parser.parse(text.charAt(position++))
+    }
+    return position
+  }
+
+  get #skipping(): boolean {
+    return this.alternate && this.#options.skipAlternate === true
+  }
+
+  #printLines(text: string): void {
+    if (text === "") return
+    if (this.#skipping) return void (this.skipped = true)
+    const lines = text.split("\n")
+    const last = lines.pop() ?? ""
+    for (const line of lines) {
+      const crlf = line.endsWith("\r") || (line === "" && this.#afterReturn)
+      this.page.print(crlf ? line.slice(0, -1) : line)
+      this.page.newline(crlf && this.#options.keepCrlf === true ? "\r" : "")
+      this.#afterReturn = false
+    }
+    this.page.print(last)
+    this.#afterReturn = false
+  }
+
+  #execute(control: string): void {
+    if (this.#skipping) return
+    this.#afterReturn = control === "\r"
+    if (control === "\r") this.page.moveAcross(() => 0)
+    if (control === "\b") this.page.moveAcross((col) => col - 1)
+  }
+
+  #controlSequence(name: string, params: ReadonlyArray<number>): void {
+    this.#afterReturn = false
+    if ((name === "?h" || name === "?l") && params.some((mode) => ALTERNATE_SCREEN_MODES.has(mode))) {
+      this.alternate = name === "?h"
+    }
+    if (this.#skipping) return
+    const { page } = this
+    const [first = 0, second = 0] = params
+    const count = Math.max(1, first)
+    switch (name) {
+      case "A":
+      case "ESC M":
+        return page.moveDown(-count)
+      case "B":
+        return page.moveDown(count)
+      case "C":
+        return page.moveAcross((col) => col + count)
+      case "D":
+        return page.moveAcross((col) => col - count)
+      case "E":
+      case "F":
+        page.moveDown(name === "E" ? count : -count)
+        return page.moveAcross(() => 0)
+      case "G":
+        return page.moveAcross(() => count - 1)
+      case "H":
+      case "f":
+      case "d":
+        this.addressed = true
+        page.moveToRow(count - 1)
+        return page.moveAcross(() => second - 1)
+      case "J":
+      case "ESC c":
+        if (first === 2 || name === "ESC c") page.moveToRow(0)
+        return first === 0 || first === 2 ? page.eraseBelow() : undefined
+      case "K":
+        return page.eraseInRow(ERASED_PARTS[first] ?? "after")
+      case "X":
+        return page.eraseCharacters(count)
+      case "P":
+        return page.shift(count, 0)
+      case "@":
+        return page.shift(0, count)
+      case "s":
+      case "ESC 7":
+        return void (this.#restoreCursor = page.saveCursor())
+      case "u":
+      case "ESC 8":
+        return this.#restoreCursor?.()
+    }
+  }
+}

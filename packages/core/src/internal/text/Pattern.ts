@@ -1,0 +1,49 @@
+import * as Effect from "effect/Effect"
+import type { RE2JS } from "re2js"
+import { InvalidInput } from "../../Errors.ts"
+
+// Matching takes time in proportion to text × program, so a bound on the program is a bound on the time for a chunk.
+const MAX_SOURCE = 1000
+const MAX_PROGRAM = 400
+
+/** Which ends of a text were cut out of a longer line, and so are no place for `^` or `$` to match. */
+export interface Cuts {
+  readonly start?: boolean
+  readonly end?: boolean
+}
+
+export interface Pattern {
+  readonly test: (text: string) => boolean
+  /** Where the first match starts, or -1. */
+  readonly find: (text: string, cuts: Cuts) => number
+}
+
+/** Text that is searched again with the next piece, so the longest match that can span two of them. */
+export const OVERLAP = 4096
+
+/** Compiles a model's regular expression for an engine that runs in linear time. */
+export const compilePattern = Effect.fnUntraced(function* (source: string): Effect.fn.Return<Pattern, InvalidInput> {
+  const refuse = (why: string): InvalidInput =>
+    new InvalidInput({ message: `Invalid pattern ${JSON.stringify(source.slice(0, 200))}: ${why}` })
+  if (source.length > MAX_SOURCE) return yield* refuse(`it is over ${MAX_SOURCE} characters long.`)
+  const { RE2JS } = yield* Effect.promise(() => import("re2js"))
+  const regex = yield* Effect.try({
+    try: () => RE2JS.compile(RE2JS.translateRegExp(source), RE2JS.MULTILINE),
+    catch: (error) =>
+      refuse(
+        `${error instanceof Error ? error.message : "it does not parse"}. The syntax is RE2, without lookaround or backreferences.`
+      )
+  })
+  if (regex.programSize() > MAX_PROGRAM)
+    return yield* refuse("it is too complex. Shorten it, or use * for large counts.")
+  return { test: (text) => regex.test(text), find: (text, cuts) => find(regex, text, cuts) }
+})
+
+const find = (regex: RE2JS, text: string, cuts: Cuts): number => {
+  if (!regex.test(text)) return -1
+  const matcher = regex.matcher(text)
+  if (!matcher.find(cuts.start === true ? 1 : 0)) return -1
+  // A short match that touches a cut end is left for the next piece, which shows how the line goes on.
+  const undecided = cuts.end === true && matcher.end() === text.length && text.length - matcher.start() < OVERLAP
+  return undecided ? -1 : matcher.start()
+}

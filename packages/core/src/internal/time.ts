@@ -1,0 +1,37 @@
+import * as Clock from "effect/Clock"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import * as Predicate from "effect/Predicate"
+import * as Schema from "effect/Schema"
+import * as SchemaTransformation from "effect/SchemaTransformation"
+
+/** The monotonic clock in milliseconds, the unit of all times inside the engine. */
+export const now: Effect.Effect<number> = Effect.map(Clock.monotonicTimeNanos, (nanos) => Number(nanos) / 1e6)
+
+export const millis = (time: Duration.Input): number => Duration.toMillis(Duration.fromInputUnsafe(time))
+
+const parse: (input: unknown) => Option.Option<Duration.Duration> = (input) =>
+  looksLikeDuration(input) ? Duration.fromInput(input) : Option.none()
+
+// `Duration` reads NaN and `{}` as zero, which would hide the caller's mistake.
+const looksLikeDuration = (input: unknown): input is Duration.Input =>
+  Predicate.isObjectOrArray(input) && !Duration.isDuration(input)
+    ? Object.keys(input).length > 0 && !Object.values(input).some(Number.isNaN)
+    : !Number.isNaN(input)
+
+/** Any `Duration` input that is not negative. It travels as milliseconds. */
+export const Time: Schema.declare<Duration.Input> = Schema.declare(
+  (input): input is Duration.Input => Option.exists(parse(input), (time) => !Duration.isNegative(time)),
+  {
+    expected: 'a time of zero or more, such as 500 or "2 seconds"',
+    toCodecJson: () =>
+      Schema.link<Duration.Input>()(
+        Schema.DurationFromMillis,
+        SchemaTransformation.transform<Duration.Input, Duration.Duration>({
+          decode: (time) => time,
+          encode: Duration.fromInputUnsafe
+        })
+      )
+  }
+)
