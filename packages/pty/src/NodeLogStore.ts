@@ -1,0 +1,41 @@
+/** Logs in temporary files that have no name once they are open, so that they vanish however the host ends. */
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { type LogFile, LogStore, LogStoreError } from "@unified-exec/core/LogStore"
+import { rmSync } from "node:fs"
+import { type FileHandle, open } from "node:fs/promises"
+import { join } from "node:path"
+import { errorMessage } from "./internal/os.ts"
+import { makeTemporaryDirectory } from "./internal/temporary.ts"
+
+const io = <A>(run: () => Promise<A>): Effect.Effect<A, LogStoreError> =>
+  Effect.tryPromise({
+    try: run,
+    catch: (error) => new LogStoreError({ message: `the disk failed (${errorMessage(error)})` })
+  })
+
+const openNameless = async (): Promise<FileHandle> => {
+  const directory = makeTemporaryDirectory()
+  try {
+    return await open(join(directory, "log"), "wx+", 0o600)
+  } finally {
+    rmSync(directory, { recursive: true, force: true })
+  }
+}
+
+const logFile = (handle: FileHandle): LogFile => ({
+  write: (position, bytes) =>
+    io(async () => {
+      // A disk that fills up first takes a part, and only then fails.
+      for (let done = 0; done < bytes.length;) {
+        done += (await handle.write(bytes, done, bytes.length - done, position + done)).bytesWritten
+      }
+    }),
+  read: (position, length) => io(async () => (await handle.read(new Uint8Array(length), 0, length, position)).buffer)
+})
+
+export const layer: Layer.Layer<LogStore> = Layer.succeed(LogStore, {
+  open: Effect.acquireRelease(io(openNameless), (handle) => Effect.ignore(io(() => handle.close()))).pipe(
+    Effect.map(logFile)
+  )
+})

@@ -1,0 +1,3 @@
+export * as NodeLogStore from "./NodeLogStore.ts"
+export * as NodeProcessBackend from "./NodeProcessBackend.ts"
+export * as NodeUnifiedExec from "./NodeUnifiedExec.ts"

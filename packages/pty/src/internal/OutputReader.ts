@@ -1,0 +1,102 @@
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { readSync } from "node:fs"
+import type { OnReadOpts } from "node:net"
+import type { Readable } from "node:stream"
+import { errorCode } from "./os.ts"
+
+/** All readers share it: a chunk is consumed before the next read. */
+const buffer = new Uint8Array(64 * 1024)
+
+/** More than the kernel can be holding. A descendant's flood must not keep a drain going. */
+const MAX_DRAIN_BYTES = 1024 * 1024 + buffer.length
+
+/** After this many milliseconds of work on one process's output, the rest of the host gets a turn. */
+const TIME_SLICE = 2
+
+export interface OutputReader {
+  readonly closed: Deferred.Deferred<void>
+  /** Delivers now what the kernel holds, so that nothing can overtake it. */
+  readonly drain: () => void
+  readonly hold: Effect.Effect<void, never, Scope.Scope>
+  readonly isOpen: () => boolean
+  readonly close: () => void
+}
+
+export interface Source {
+  /** A non-blocking descriptor, if the stream has one that may be read directly. */
+  readonly fd: number | undefined
+  readonly open: (onread: OnReadOpts) => Readable
+  /** Runs once, just before the descriptor is closed. */
+  readonly onClose?: (reachedEnd: boolean) => void
+}
+
+export const readOutput = ({ fd, open, onClose }: Source, onOutput: (chunk: Uint8Array) => void): OutputReader => {
+  const closed = Deferred.makeUnsafe<void>()
+  let finished = false
+  let holds = 0
+  let worked = 0
+
+  // On an error the stream closes the descriptor at once, and only tells of it later.
+  const isOpen = (): boolean => !finished && !stream.destroyed
+
+  const pause = (): void => void (holds++ === 0 && isOpen() && stream.pause())
+  const resume = (): void => void (--holds === 0 && isOpen() && stream.resume())
+
+  const callback = (length: number, bytes: Uint8Array): boolean => {
+    const began = performance.now()
+    onOutput(bytes.subarray(0, length))
+    worked += performance.now() - began
+    if (worked > TIME_SLICE) {
+      worked = 0
+      pause()
+      setImmediate(resume)
+    }
+    return true
+  }
+
+  const finish = (reachedEnd: boolean): void => {
+    if (finished) return
+    finished = true
+    onClose?.(reachedEnd && !stream.destroyed)
+    stream.destroy()
+    Deferred.doneUnsafe(closed, Effect.void)
+  }
+
+  const drain = (): void => {
+    for (let total = 0; fd !== undefined && isOpen() && total < MAX_DRAIN_BYTES;) {
+      const length = readNow(fd)
+      if (length === undefined) return
+      if (length === 0) return finish(true)
+      total += length
+      onOutput(buffer.subarray(0, length))
+    }
+  }
+
+  const stream = open({ buffer, callback })
+  // libuv takes a terminal's hang-up for the end of its output, though more may be waiting.
+  stream.on("end", () => {
+    drain()
+    finish(true)
+  })
+  stream.on("error", () => finish(false))
+  stream.resume()
+
+  return {
+    closed,
+    drain,
+    isOpen,
+    hold: Effect.acquireRelease(Effect.sync(pause), () => Effect.sync(resume)),
+    close: () => finish(false)
+  }
+}
+
+/** 0 at the end, which a terminal reports as EIO; `undefined` if there is nothing yet. */
+const readNow = (fd: number): number | undefined => {
+  try {
+    return readSync(fd, buffer)
+  } catch (error) {
+    return errorCode(error) === "EAGAIN" ? undefined : 0
+  }
+}

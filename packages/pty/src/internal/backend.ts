@@ -1,0 +1,106 @@
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { SpawnFailed } from "@unified-exec/core/Errors"
+import type { Monitor } from "@unified-exec/core/Monitor"
+import type {
+  Process,
+  ProcessBackend,
+  ProcessExit,
+  ProcessFault,
+  SpawnRequest
+} from "@unified-exec/core/ProcessBackend"
+import { existsSync } from "node:fs"
+import type { BackendOptions } from "../NodeProcessBackend.ts"
+import { afterScript, type Launch, planLaunch } from "./launch/Launch.ts"
+import { existingDirectory } from "./launch/paths.ts"
+import { byMarks } from "./linux/byMarks.ts"
+import { makeInputProbe } from "./linux/inputProbe.ts"
+import { makePipePool } from "./linux/PipePool.ts"
+import { startOnPipe } from "./pipe/pipeProcess.ts"
+import type { Lifecycle } from "./Started.ts"
+import { temporaryPrefix } from "./temporary.ts"
+import { startOnTerminal } from "./terminal/terminalProcess.ts"
+import { byGroups } from "./tree/byGroups.ts"
+import { makeTrees } from "./tree/Trees.ts"
+
+/** For a scope that closes on a running process. The engine terminates first, with the host's own grace. */
+const RELEASE_GRACE = 1000
+
+/** A launch as a sandbox has rewritten it. */
+export interface Confined {
+  readonly launch: Launch
+  readonly monitor?: Monitor
+  /** Gives the command's own exit from that of whatever wrapped it. */
+  readonly unwrapExit?: (exit: ProcessExit) => ProcessExit
+}
+
+export type Confine = (launch: Launch) => Effect.Effect<Confined, SpawnFailed, Scope.Scope>
+
+export interface Platform {
+  readonly name: string
+  /** Linux's `/proc` is there. Without it the backend keeps to POSIX. */
+  readonly hasProc: boolean
+}
+
+export const thisPlatform = (): Platform => ({
+  name: process.platform,
+  hasProc: process.platform === "linux" && existsSync("/proc/self/stat")
+})
+
+export const makeBackend = Effect.fnUntraced(function* (
+  options: BackendOptions,
+  platform: Platform = thisPlatform(),
+  confine: Confine = (launch) => Effect.succeed({ launch })
+): Effect.fn.Return<ProcessBackend["Service"], never, Scope.Scope> {
+  const passEnv = new Set(options.passEnv)
+  const tracking = (platform.hasProc ? byMarks() : undefined) ?? byGroups
+  const trees = yield* makeTrees(tracking, temporaryPrefix)
+  const pipes = platform.hasProc ? yield* makePipePool : undefined
+
+  const spawn = Effect.fnUntraced(function* (
+    request: SpawnRequest
+  ): Effect.fn.Return<Process, SpawnFailed, Scope.Scope> {
+    if (platform.name === "win32") {
+      return yield* new SpawnFailed({ reason: "unsupported", message: "Windows is unsupported. Run the host in WSL." })
+    }
+    // It may have gone while the command waited for approval.
+    yield* existingDirectory(undefined, request.cwd)
+    const planned = yield* planLaunch(request, passEnv)
+    const tree = yield* trees.plant
+    const { launch: confined, monitor, unwrapExit = (exit) => exit } = yield* confine(planned)
+    const launch = tracking.mark ? afterScript(tracking.mark(tree.id), confined) : confined
+
+    const exited = Deferred.makeUnsafe<ProcessExit, ProcessFault>()
+    const lifecycle: Lifecycle = {
+      onOutput: request.onOutput,
+      onStart: (pid) => {
+        tree.started(pid, tracking.mark !== undefined)
+        trees.changed()
+      },
+      onReaped: () => {
+        tree.reaped()
+        trees.changed()
+      },
+      onExit: (exit) => void Deferred.doneUnsafe(exited, Effect.succeed(unwrapExit(exit)))
+    }
+    const started = yield* request.stdio._tag === "Terminal"
+      ? startOnTerminal(launch, request.stdio, platform.hasProc ? makeInputProbe : undefined, lifecycle)
+      : startOnPipe(launch, request.stdio.stdin, pipes, lifecycle)
+    yield* Effect.addFinalizer(() => trees.terminate(tree, "SIGTERM", RELEASE_GRACE))
+    return {
+      ...started,
+      tree: tree.id,
+      exited,
+      monitor,
+      terminate: (signal, grace) => trees.terminate(tree, signal, grace)
+    }
+  }, Effect.uninterruptible)
+
+  return {
+    platform: platform.name,
+    resolveDirectory: (cwd) => Effect.suspend(() => existingDirectory(options.cwd, cwd)),
+    spawn,
+    occupiedTrees: trees.occupied
+  }
+})

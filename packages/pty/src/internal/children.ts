@@ -1,0 +1,69 @@
+import * as Effect from "effect/Effect"
+import type { SpawnFailed } from "@unified-exec/core/Errors"
+import { type ChildProcess, spawn, type SpawnOptions } from "node:child_process"
+import { closeSync, openSync } from "node:fs"
+import { spawnFailure } from "./os.ts"
+
+/**
+ * The open terminals' master descriptors, of every service in this process. node-pty leaves them without
+ * close-on-exec, so any child would inherit them, and could read and type into other sessions.
+ */
+export const terminalMasters = new Set<number>()
+
+type Descriptor = number | "pipe" | "ignore" | "ipc"
+
+export interface ChildOptions extends SpawnOptions {
+  readonly stdio: Array<Descriptor>
+}
+
+export interface Child {
+  readonly child: ChildProcess
+  readonly pid: number
+}
+
+/** `child_process.spawn`, with `/dev/null` over the terminals' masters. A failure to start is thrown or emitted. */
+export const spawnMasked = (file: string, args: ReadonlyArray<string>, options: ChildOptions): ChildProcess => {
+  if (terminalMasters.size === 0) return spawn(file, args, options)
+  const nothing = openSync("/dev/null", "r")
+  const stdio = Array.from(
+    { length: Math.max(options.stdio.length, Math.max(...terminalMasters) + 1) },
+    (_, fd) => options.stdio[fd] ?? (terminalMasters.has(fd) ? nothing : "ignore")
+  )
+  try {
+    return spawn(file, args, { ...options, stdio })
+  } finally {
+    closeSync(nothing)
+  }
+}
+
+/** `listen` runs before the event loop can turn, so it misses none of the child's events. */
+export const startChild = <A>(
+  file: string,
+  args: ReadonlyArray<string>,
+  options: ChildOptions,
+  listen: (started: Child) => A
+): Effect.Effect<A, SpawnFailed> =>
+  Effect.callback((resume) => {
+    let child: ChildProcess
+    try {
+      child = spawnMasked(file, args, options)
+    } catch (error) {
+      return resume(Effect.fail(spawnFailure(error)))
+    }
+    child.on("error", (error) => resume(Effect.fail(spawnFailure(error))))
+    if (child.pid !== undefined) resume(Effect.succeed(listen({ child, pid: child.pid })))
+  })
+
+/** For the small programs that the backend runs for itself. */
+export const helperEnvironment = (): NodeJS.ProcessEnv => ({
+  PATH: `/usr/bin:/bin:${process.env["PATH"] ?? ""}`,
+  LC_ALL: "C"
+})
+
+/** Runs such a program to its end, and gives what it printed. */
+export const runHelper = (file: string, args: ReadonlyArray<string>): Effect.Effect<string, SpawnFailed> =>
+  startChild(file, args, { stdio: ["ignore", "pipe", "ignore"], env: helperEnvironment(), cwd: "/" }, ({ child }) => {
+    let output = ""
+    child.stdout?.setEncoding("utf8").on("data", (text: string) => (output += text))
+    return new Promise<string>((resolve) => child.on("close", () => resolve(output)))
+  }).pipe(Effect.flatMap((output) => Effect.promise(() => output)))

@@ -1,0 +1,103 @@
+/** Asks the kernel whether a terminal's foreground program is waiting for input. Prompts are never guessed at. */
+import type { Reading } from "@unified-exec/core/ProcessBackend"
+import { fstatSync, readdirSync, type Stats, statSync } from "node:fs"
+import { attempt } from "../os.ts"
+import { readProc, readStat, type Stat } from "./proc.ts"
+import { type Blocked, readBlocked, SYSCALLS } from "./syscall.ts"
+
+/** The device number of `/dev/tty`. */
+const CONTROLLING_TERMINAL = 5 << 8
+
+/** A timer that is further off than this is housekeeping, as in vim and V8, and not work about to happen. */
+const TIMER_HORIZON = 3500
+
+/** Milliseconds for which a wait must last: with nothing else to wake for; with more; and beyond its own timeout. */
+const SETTLE_ALONE = 1
+const SETTLE_LISTENING = 20
+const SETTLE_POLLING = 100
+
+export interface InputProbe {
+  readonly look: () => Reading | undefined
+  /** Called before a write. The wait that the program is in then no longer counts. */
+  readonly expectInput: () => void
+}
+
+interface Thread {
+  readonly pid: number
+  readonly tid: number
+  readonly stat: Stat
+  readonly blocked: Blocked
+}
+
+interface Waiting extends Reading {
+  /** Changes whenever a reading thread wakes. */
+  readonly turn: string
+}
+
+export const makeInputProbe = (leader: number, slave: number): InputProbe => {
+  const terminal = fstatSync(slave)
+  // A process that is unreadable, or went away meanwhile, leaves the question open.
+  const inspect = (): Waiting | undefined => attempt(() => findWait(leader, terminal))
+  let stale: string | undefined
+  return {
+    expectInput: () => void (stale = inspect()?.turn),
+    look: () => {
+      const waiting = inspect()
+      return waiting?.turn === stale ? undefined : waiting
+    }
+  }
+}
+
+const findWait = (leader: number, terminal: Stats): Waiting | undefined => {
+  const isTerminal = (pid: number, fd: number): boolean => {
+    const file = statSync(`/proc/${pid}/fd/${fd}`, { throwIfNoEntry: false })
+    return file?.rdev === CONTROLLING_TERMINAL || (file?.rdev === terminal.rdev && file.dev === terminal.dev)
+  }
+  const readers: Array<Thread> = []
+  let listening = false
+  let polling: number | undefined
+  let cpuTicks = 0
+
+  for (const thread of foregroundThreads(leader)) {
+    const { pid, tid, stat, blocked } = thread
+    if (blocked._tag === "Working") return undefined
+    if (blocked._tag === "Parked" && blocked.timed && tid === pid) return undefined
+    if (tid === pid) cpuTicks += stat.cpuTicks
+    if (blocked._tag !== "Watching") continue
+    const reads = blocked.fds.some((fd) => isTerminal(pid, fd))
+    const alone = reads && blocked.fds.length === 1 && stat.threads === 1
+    if (reads) readers.push(thread)
+    if (reads && !alone) listening = true
+    if (blocked.timeout > TIMER_HORIZON) continue
+    // A timer in an event loop is work to come. One on a bare read is how some prompts wait, such as Python 3.13's.
+    if (!alone) return undefined
+    polling = blocked.timeout
+  }
+
+  const turns = readers.map(({ pid, tid }) => sleepCount(pid, tid))
+  if (readers.length === 0 || turns.includes(undefined)) return undefined
+  const turn = turns.join()
+  if (polling !== undefined) return { turn, stamp: `${readers[0]?.tid} ${cpuTicks}`, settle: polling + SETTLE_POLLING }
+  return { turn, stamp: `${turn} ${cpuTicks}`, settle: listening ? SETTLE_LISTENING : SETTLE_ALONE }
+}
+
+function* foregroundThreads(leader: number): Generator<Thread> {
+  const table = SYSCALLS[process.arch]
+  let foreground: number | undefined
+  const pids = [leader]
+  for (const pid of pids) {
+    const stat = readStat(pid)
+    foreground ??= stat.foreground
+    if (table === undefined || (stat.state === "Z" && stat.threads === 1)) continue
+    for (const tid of stat.threads === 1 ? [pid] : readdirSync(`/proc/${pid}/task`).map(Number)) {
+      if (stat.group === foreground) yield { pid, tid, stat, blocked: readBlocked(pid, tid, table) }
+      pids.push(...(readProc(`${pid}/task/${tid}/children`).match(/\d+/g) ?? []).map(Number))
+    }
+  }
+}
+
+/** Which sleep of its life a thread is in. One that is stopped, or stuck short of the input, is in none. */
+const sleepCount = (pid: number, tid: number): string | undefined => {
+  const status = readProc(`${pid}/task/${tid}/status`)
+  return /^State:\s+S/m.test(status) ? `${tid}:${/^voluntary_ctxt_switches:\s+(\d+)/m.exec(status)?.[1]}` : undefined
+}
