@@ -1,0 +1,95 @@
+import { assert } from "@effect/vitest"
+import { type Pause, ProcessBackend, type Reply, type Shell, UnifiedExec, Until } from "@unified-exec/core"
+import { runTool } from "@unified-exec/core/Tools"
+import { NodeUnifiedExec } from "@unified-exec/pty"
+import { Effect, Layer, Schedule, type Scope } from "effect"
+import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { fileURLToPath } from "node:url"
+import { makeBackend } from "../src/internal/backend.ts"
+import { findProgram } from "../src/internal/launch/paths.ts"
+
+// The tests' commands are bash, whatever the shell of the person who runs them.
+process.env["SHELL"] = "bash"
+
+/** In CI a missing program fails its test instead of skipping it. */
+export const has = (program: string) =>
+  Boolean(process.env["CI"]) || findProgram(program, process.env["PATH"]) !== undefined
+
+/** The backend as it is on macOS. */
+export const portableBackend = Layer.effect(ProcessBackend, makeBackend({}, { name: process.platform, hasProc: false }))
+
+/** A test's body, run on a service of its own. */
+export const using =
+  <E1>(layer: Layer.Layer<UnifiedExec | Pause, E1>) =>
+  <Y extends Effect.Effect<unknown, unknown, UnifiedExec | Pause | Scope.Scope>>(
+    body: (shell: Shell) => Generator<Y, void, never>
+  ) =>
+  () =>
+    UnifiedExec.use((shell) => Effect.gen(() => body(shell))).pipe(Effect.scoped, Effect.provide(layer))
+
+export const withShell = using(NodeUnifiedExec.layer())
+
+/** Long enough that only a fault reaches it. */
+export const wait = 30_000
+
+/** For a command that prints "ready" when it is. */
+export const ready = { until: Until.pattern("^ready"), wait }
+
+export const prompt = { until: Until.input, wait }
+
+export const codeOf = ({ status }: Reply) => (status._tag === "Exited" ? status.code : "running")
+
+/** Calls a tool as a model would. */
+export const tool = Effect.fnUntraced(function* (name: string, args: object) {
+  const reply = yield* runTool(name, { yield_time_ms: wait, ...args })
+  const id = Number(/session ID (\d+)/.exec(reply)?.[1])
+  return {
+    reply,
+    id,
+    header: reply.slice(0, reply.indexOf("\nOutput:\n")),
+    output: reply.slice(reply.indexOf("\nOutput:\n") + 9)
+  }
+})
+
+export const scratchIn = (parent: string) =>
+  Effect.acquireRelease(
+    Effect.sync(() => realpathSync(mkdtempSync(join(parent, "unified-exec-test-")))),
+    (path) => Effect.sync(() => rmSync(path, { recursive: true, force: true }))
+  )
+
+export const scratch = scratchIn(tmpdir())
+
+/** For a fact of the OS that nothing announces. The test's timeout is the failure. */
+export const eventually = (holds: () => boolean) =>
+  Effect.repeat(Effect.sync(holds), { until: (held) => held, schedule: Schedule.spaced(5) })
+
+export const isAlive = (pid: number) => {
+  try {
+    return !/\) [ZX] /.test(readFileSync(`/proc/${pid}/stat`, "utf8"))
+  } catch {
+    return false
+  }
+}
+
+/** The ids that a command printed as `pid=123`. */
+export const pidsIn = (text: string, count: number) => {
+  const pids = [...text.matchAll(/pid=(\d+)/g)].map(([, pid]) => Number(pid))
+  assert.lengthOf(pids, count, text)
+  return pids
+}
+
+export const openDescriptors = () => readdirSync("/proc/self/fd").length
+
+export const fixture = (name: string) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url))
+
+/** Arguments for Node to run one of our TypeScript files. */
+export const fromSource = (path: string, ...args: Array<string>) => [
+  "--conditions=unified-exec-source",
+  "--no-warnings",
+  path,
+  ...args
+]
+
+export const bin = fileURLToPath(new URL("../src/bin.ts", import.meta.url))

@@ -1,0 +1,218 @@
+/**
+ * What the engine relies on a `ProcessBackend` for, as tests. They run in real time, on POSIX shell lines.
+ *
+ * ```ts
+ * Conformance.suite("my remote backend", RemoteBackend.layer, "Pipe")
+ * ```
+ */
+import { assert, describe, it } from "@effect/vitest"
+import * as Bytes from "effect/Bytes"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Latch from "effect/Latch"
+import type * as Layer from "effect/Layer"
+import * as Scope from "effect/Scope"
+import { ProcessBackend, type SpawnRequest, type Stdio } from "@unified-exec/core/ProcessBackend"
+import { counted, programs } from "./internal/programs.ts"
+import type { Scripts } from "./ScriptedBackend.ts"
+
+/** The suite's commands, for a backend that runs scripts instead of a shell. */
+export const scripts: Scripts = Object.fromEntries(Object.values(programs).map(({ line, script }) => [line, script]))
+
+const GRACE = 100
+
+export const suite = <E>(name: string, layer: Layer.Layer<ProcessBackend, E>, kind: Stdio["_tag"]): void => {
+  const stdio: Stdio = kind === "Pipe" ? { _tag: kind, stdin: true } : { _tag: kind, cols: 80, rows: 24 }
+  const test = <A, X>(title: string, body: () => Effect.Effect<A, X, ProcessBackend | Scope.Scope>): void =>
+    it.live(title, () => body().pipe(Effect.scoped, Effect.provide(layer)))
+  const start = (program: keyof typeof programs, overrides?: Partial<SpawnRequest>) =>
+    spawn({ command: programs[program].line, stdio, ...overrides })
+  const startReady = (program: keyof typeof programs) => Effect.tap(start(program), ({ printed }) => printed("ready\n"))
+
+  describe(`${name} conforms`, () => {
+    test(
+      "gives stdout and stderr in order, and the exit code",
+      Effect.fnUntraced(function* () {
+        const { process, text } = yield* start("bothStreams")
+        assert.deepStrictEqual(yield* Deferred.await(process.exited), { code: 3 })
+        yield* Deferred.await(process.closed)
+        assert.strictEqual(text(), "a\nb\nc\n")
+      })
+    )
+
+    test(
+      "delivers all of a process's output before its exit",
+      Effect.fnUntraced(function* () {
+        const { process, text } = yield* start("count")
+        yield* Deferred.await(process.exited)
+        assert.strictEqual(text(), counted)
+      })
+    )
+
+    test(
+      "loses nothing when the output is held for a while",
+      Effect.fnUntraced(function* () {
+        const { process, text } = yield* start("count")
+        yield* Effect.scoped(
+          Effect.gen(function* () {
+            yield* process.holdOutput
+            const before = text()
+            yield* Effect.sleep(20)
+            if (!(yield* Deferred.isDone(process.exited))) assert.strictEqual(text(), before)
+          })
+        )
+        yield* Deferred.await(process.closed)
+        assert.strictEqual(text(), counted)
+      })
+    )
+
+    test(
+      "passes bytes that are not text",
+      Effect.fnUntraced(function* () {
+        const { process, bytes } = yield* start("binary")
+        yield* Deferred.await(process.closed)
+        assert.deepStrictEqual([...bytes()], [0xff, 0, 0xe6])
+      })
+    )
+
+    test(
+      "applies the directory and the variables",
+      Effect.fnUntraced(function* () {
+        const { process, text } = yield* start("surroundings", { cwd: "/usr", env: { GREETING: "a  'b'" } })
+        yield* Deferred.await(process.closed)
+        assert.strictEqual(text(), "a  'b' /usr\n")
+      })
+    )
+
+    test(
+      "refuses a program that does not exist",
+      Effect.fnUntraced(function* () {
+        const error = yield* Effect.flip(spawn({ command: ["no-such-program"], stdio }))
+        assert.strictEqual(error.reason, "program")
+        assert.include(error.message, "no-such-program")
+      })
+    )
+
+    test(
+      "takes input, and its end",
+      Effect.fnUntraced(function* () {
+        const { process, printed, type } = yield* startReady("greeter")
+        assert.strictEqual(yield* type("wörld\n"), 7)
+        yield* printed("hello wörld\n")
+        yield* process.input?.end ?? Effect.void
+        yield* printed("bye\n")
+        assert.deepStrictEqual(yield* Deferred.await(process.exited), { code: 0 })
+        assert.strictEqual(yield* type("too late\n"), 0)
+      })
+    )
+
+    test(
+      "reports the signal that ended a process",
+      Effect.fnUntraced(function* () {
+        const { process } = yield* startReady("sleeper")
+        assert.deepStrictEqual(yield* process.terminate("SIGTERM", 60_000), [])
+        assert.deepStrictEqual(yield* Deferred.await(process.exited), { code: 143, signal: "SIGTERM" })
+      })
+    )
+
+    test(
+      "follows with SIGKILL",
+      Effect.fnUntraced(function* () {
+        const { process } = yield* startReady("stubborn")
+        assert.deepStrictEqual(yield* process.terminate("SIGTERM", GRACE), [])
+        assert.deepStrictEqual(yield* Deferred.await(process.exited), { code: 137, signal: "SIGKILL" })
+      })
+    )
+
+    test(
+      "interrupts a process whose input is backed up",
+      Effect.fnUntraced(function* () {
+        const { process, type } = yield* startReady("sleeper")
+        const stalled = yield* Effect.timeoutOption(type("line\n".repeat(1_000_000)), 100)
+        assert.strictEqual(stalled._tag, "None")
+        yield* process.interrupt
+        assert.deepStrictEqual(yield* Deferred.await(process.exited), { code: 130, signal: "SIGINT" })
+      })
+    )
+
+    test(
+      "keeps exit and close apart while a child lives, and can end the child",
+      Effect.fnUntraced(function* () {
+        const { occupiedTrees } = yield* ProcessBackend
+        const { process } = yield* startReady("leavesChild")
+        assert.deepStrictEqual(yield* Deferred.await(process.exited), { code: 0 })
+        assert.isTrue((yield* occupiedTrees).has(process.tree))
+        assert.isFalse(yield* Deferred.isDone(process.closed))
+        assert.deepStrictEqual(yield* process.terminate("SIGTERM", 60_000), [])
+        yield* Deferred.await(process.closed)
+        assert.isFalse((yield* occupiedTrees).has(process.tree))
+      })
+    )
+
+    test(
+      "ends the process when its scope closes",
+      Effect.fnUntraced(function* () {
+        const scope = yield* Scope.make()
+        const { process } = yield* Scope.provide(startReady("sleeper"), scope)
+        yield* Scope.close(scope, Exit.void)
+        assert.isTrue(yield* Deferred.isDone(process.exited))
+      })
+    )
+
+    if (kind === "Pipe") {
+      test(
+        "gives EOF at once where stdin is not kept open",
+        Effect.fnUntraced(function* () {
+          const { process, text } = yield* start("greeter", { stdio: { _tag: "Pipe", stdin: false } })
+          yield* Deferred.await(process.closed)
+          assert.deepStrictEqual([text(), process.input, process.terminal], ["ready\nbye\n", undefined, undefined])
+        })
+      )
+    } else {
+      test(
+        "resizes the terminal",
+        Effect.fnUntraced(function* () {
+          const { process, type, text } = yield* startReady("measure")
+          yield* process.terminal?.resize({ cols: 91, rows: 17 }) ?? Effect.void
+          yield* type("\n")
+          yield* Deferred.await(process.closed)
+          assert.include(text(), "17 91\n")
+        })
+      )
+    }
+  })
+}
+
+const spawn = Effect.fnUntraced(function* (request: Pick<SpawnRequest, "command" | "stdio"> & Partial<SpawnRequest>) {
+  const backend = yield* ProcessBackend
+  const chunks: Array<Uint8Array> = []
+  const arrived = Latch.makeUnsafe()
+  const process = yield* backend.spawn({
+    cwd: yield* backend.resolveDirectory(undefined),
+    env: {},
+    shell: "sh",
+    login: false,
+    onOutput: (chunk) => {
+      chunks.push(Uint8Array.from(chunk))
+      arrived.openUnsafe()
+    },
+    ...request
+  })
+  const bytes = (): Uint8Array => Bytes.concat(chunks)
+  const text = (): string => new TextDecoder().decode(bytes()).replaceAll("\r\n", "\n")
+  return {
+    process,
+    bytes,
+    text,
+    printed: Effect.fnUntraced(function* (expected: string) {
+      for (arrived.closeUnsafe(); !text().includes(expected); arrived.closeUnsafe()) yield* arrived.await
+    }),
+    /** Gives how many bytes were taken. */
+    type: Effect.fnUntraced(function* (input: string) {
+      let taken = 0
+      yield* process.input?.write(new TextEncoder().encode(input), (count) => (taken += count)) ?? Effect.void
+      return taken
+    })
+  }
+})

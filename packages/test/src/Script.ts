@@ -1,0 +1,36 @@
+/** A process, written as an Effect. Its time is the `Clock`'s, so under `TestClock` an hour takes no time. */
+import type * as Effect from "effect/Effect"
+import type { Size, SpawnRequest } from "@unified-exec/core/ProcessBackend"
+import type { Signal } from "@unified-exec/core/Request"
+
+export interface ScriptedProcess {
+  readonly request: Omit<SpawnRequest, "onOutput">
+  readonly emit: (output: string | Uint8Array) => Effect.Effect<void>
+  /** Waits for input, and gives what has come, or `undefined` at EOF. On a terminal `Until.input` holds meanwhile. */
+  readonly read: Effect.Effect<string | undefined>
+  /** The same for one line, without its LF or CR. */
+  readonly readLine: Effect.Effect<string | undefined>
+  /** Does `work` as a program does that listens for input all the while. `Until.input` does not hold. */
+  readonly listening: <A>(work: Effect.Effect<A>) => Effect.Effect<A>
+  /** The script may go on after it, as a child that still holds the output. */
+  readonly exit: (code: number) => Effect.Effect<void>
+  readonly close: Effect.Effect<void>
+  /** The backend loses hold of the process. */
+  readonly fail: (message: string) => Effect.Effect<void>
+  /** From now on only SIGKILL ends the process. Gives an effect that waits for the next other signal. */
+  readonly trapSignals: Effect.Effect<Effect.Effect<Signal>>
+  /** `undefined` on a pipe. */
+  readonly size: Effect.Effect<Size | undefined>
+}
+
+/**
+ * When a script returns, its process exits with 0, unless it has exited already, and its output closes.
+ *
+ * ```ts
+ * const greeter: Script = Effect.fnUntraced(function* ({ emit, readLine }) {
+ *   yield* emit("Name? ")
+ *   yield* emit(`Hello, ${yield* readLine}\n`)
+ * })
+ * ```
+ */
+export type Script = (process: ScriptedProcess) => Effect.Effect<unknown>

@@ -1,0 +1,42 @@
+/** A `ProcessBackend` whose processes are scripts. */
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { SpawnFailed } from "@unified-exec/core/Errors"
+import { ProcessBackend } from "@unified-exec/core/ProcessBackend"
+import { runScript } from "./internal/runScript.ts"
+import type { Script } from "./Script.ts"
+
+/** One script for every command, or one for each command line. A vector is looked up by its words, with spaces. */
+export type Scripts = Script | Readonly<Record<string, Script>>
+
+export interface Options {
+  /** "linux" by default. On any other, as in life, `Until.input` never holds. */
+  readonly platform?: string | undefined
+}
+
+export const layer = (scripts: Scripts, { platform = "linux" }: Options = {}): Layer.Layer<ProcessBackend> =>
+  Layer.sync(ProcessBackend, () => {
+    const trees = new Map<number, () => boolean>()
+    let lastPid = 0
+    return {
+      platform,
+      resolveDirectory: (cwd = "") => Effect.succeed(cwd.startsWith("/") ? cwd : `/${cwd}`),
+      spawn: Effect.fnUntraced(function* (request) {
+        const line = [request.command].flat().join(" ")
+        const script =
+          typeof scripts === "function" ? scripts : Object.hasOwn(scripts, line) ? scripts[line] : undefined
+        if (script === undefined) {
+          return yield* new SpawnFailed({
+            reason: "program",
+            message: `There is no script for ${JSON.stringify(line)}.`
+          })
+        }
+        const pid = ++lastPid
+        const { process, isAlive } = yield* runScript(script, request, pid, platform === "linux")
+        trees.set(pid, isAlive)
+        yield* Effect.addFinalizer(() => Effect.sync(() => trees.delete(pid)))
+        return process
+      }),
+      occupiedTrees: Effect.sync(() => new Set([...trees].filter(([, isAlive]) => isAlive()).map(([pid]) => pid)))
+    }
+  })

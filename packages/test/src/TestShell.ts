@@ -1,0 +1,111 @@
+/**
+ * The real `UnifiedExec` service on scripted processes, for tests under `TestClock`.
+ *
+ * ```ts
+ * it.effect("returns at the exit", () =>
+ *   Effect.gen(function* () {
+ *     const shell = yield* UnifiedExec
+ *     const [elapsed] = yield* TestShell.timed(shell.exec({ cmd: "build" }))
+ *     assert.strictEqual(elapsed, 3000)
+ *   }).pipe(Effect.provide(TestShell.layer({ build: () => Effect.sleep("3 seconds") }))))
+ * ```
+ */
+import * as Clock from "effect/Clock"
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as Layer from "effect/Layer"
+import * as Scheduler from "effect/Scheduler"
+import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+import * as TestClock from "effect/testing/TestClock"
+import type { InvalidInput } from "@unified-exec/core/Errors"
+import type { Event } from "@unified-exec/core/Event"
+import { LogStore } from "@unified-exec/core/LogStore"
+import type { Pause } from "@unified-exec/core/Pause"
+import { type Options as EngineOptions, UnifiedExec } from "@unified-exec/core/UnifiedExec"
+import * as Until from "@unified-exec/core/Until"
+import { watchScheduler } from "./internal/watchScheduler.ts"
+import * as ScriptedBackend from "./ScriptedBackend.ts"
+
+export interface Options extends EngineOptions, ScriptedBackend.Options {
+  /** Memory by default. `Layer.empty` turns the log off. */
+  readonly logStore?: Layer.Layer<never> | undefined
+}
+
+export const layer = (
+  scripts: ScriptedBackend.Scripts,
+  options: Options = {}
+): Layer.Layer<UnifiedExec | Pause, InvalidInput> =>
+  UnifiedExec.layer(options).pipe(
+    Layer.provide([
+      ScriptedBackend.layer(scripts, options),
+      options.logStore ?? LogStore.layerMemory,
+      Layer.effectDiscard(warmUp)
+    ])
+  )
+
+// The engine imports two libraries on first use, which takes real time. A moving test clock would run past that.
+const warmUp: Effect.Effect<void> = UnifiedExec.use((shell) =>
+  shell.exec({ cmd: "", tty: true, until: Until.pattern("") })
+).pipe(
+  Effect.provide(
+    UnifiedExec.layer({ measurements: () => Effect.succeed({ finish: () => Effect.void, discard: Effect.void }) }).pipe(
+      Layer.provide(ScriptedBackend.layer(() => Effect.void))
+    )
+  ),
+  Effect.updateContext((_: Context.Context<never>) => Context.empty()),
+  Effect.orDie,
+  Effect.asVoid
+)
+
+/** Runs `effect`, moving the `TestClock` to the next sleep whenever all of its fibers wait, until it is done. */
+export const run = Effect.fnUntraced(function* <A, E, R>(effect: Effect.Effect<A, E, R>): Effect.fn.Return<A, E, R> {
+  const clock = yield* TestClock.testClockWith(Effect.succeed)
+  const { scheduler, isIdle } = watchScheduler(yield* Scheduler.Scheduler)
+  const fiber = yield* Effect.forkChild(Effect.provideService(effect, Scheduler.Scheduler, scheduler), {
+    startImmediately: true
+  })
+  while (fiber.pollUnsafe() === undefined) {
+    const [next] = clock.stateUnsafe().sleeps
+    yield* isIdle() && next !== undefined && Number.isFinite(next[0]) ? clock.setTime(next[0]) : Effect.yieldNow
+  }
+  return yield* Fiber.join(fiber)
+})
+
+/** `run`, and the milliseconds of test time that it took. */
+export const timed = Effect.fnUntraced(function* <A, E, R>(
+  effect: Effect.Effect<A, E, R>
+): Effect.fn.Return<readonly [elapsed: number, value: A], E, R> {
+  const began = yield* Clock.currentTimeMillis
+  const value = yield* run(effect)
+  return [(yield* Clock.currentTimeMillis) - began, value]
+})
+
+export interface Recorded {
+  /** The clock's milliseconds when the event arrived. */
+  readonly at: number
+  readonly event: Event
+}
+
+/** More turns of the scheduler than a reply and its `End` can be apart. */
+const TURNS_TO_ARRIVE = 16
+
+/** Records events from now on. The result gives those so far. */
+export const recordEvents: Effect.Effect<
+  Effect.Effect<ReadonlyArray<Recorded>>,
+  never,
+  UnifiedExec | Scope.Scope
+> = Effect.gen(function* () {
+  const recorded: Array<Recorded> = []
+  const events = yield* UnifiedExec.use((shell) => shell.events())
+  const recording = yield* events.pipe(
+    Stream.runForEach((event) => Effect.map(Clock.currentTimeMillis, (at) => recorded.push({ at, event }))),
+    Effect.orDie,
+    Effect.forkScoped({ startImmediately: true })
+  )
+  return Effect.replicateEffect(Effect.yieldNow, TURNS_TO_ARRIVE, { discard: true }).pipe(
+    Effect.andThen(() => recording.pollUnsafe() ?? Effect.void),
+    Effect.map(() => [...recorded])
+  )
+})

@@ -1,0 +1,46 @@
+import * as Effect from "effect/Effect"
+import type { Script } from "../Script.ts"
+
+const program = (line: string, script: Script): { readonly line: string; readonly script: Script } => ({ line, script })
+
+export const COUNT = 20_000
+export const counted: string = Array.from({ length: COUNT }, (_, index) => `${index + 1}\n`).join("")
+
+const waitForever: Script = ({ emit }) => Effect.andThen(emit("ready\n"), Effect.never)
+
+/** The suite's programs, each as a POSIX shell line and as a script that does the same. */
+export const programs = {
+  bothStreams: program("echo a; echo b >&2; echo c; exit 3", ({ emit, exit }) =>
+    Effect.andThen(emit("a\nb\nc\n"), exit(3))
+  ),
+  count: program(`i=0; while [ $i -lt ${COUNT} ]; do echo $((i += 1)); done`, ({ emit }) =>
+    Effect.forEach(counted.match(/.{1,4096}/gs) ?? [], emit)
+  ),
+  binary: program(String.raw`printf '\377\000\346'`, ({ emit }) => emit(Uint8Array.of(0xff, 0, 0xe6))),
+  surroundings: program('echo "$GREETING $PWD"', ({ emit, request }) =>
+    emit(`${request.env["GREETING"]} ${request.cwd}\n`)
+  ),
+  sleeper: program("echo ready; exec sleep 600", waitForever),
+  stubborn: program("trap '' TERM; echo ready; exec sleep 600", (self) =>
+    Effect.andThen(self.trapSignals, waitForever(self))
+  ),
+  leavesChild: program("trap '' HUP; sleep 600 & echo ready", (self) =>
+    Effect.andThen(Effect.andThen(self.emit("ready\n"), self.exit(0)), Effect.never)
+  ),
+  greeter: program(
+    'echo ready; while read -r name; do echo "hello $name"; done; echo bye',
+    Effect.fnUntraced(function* ({ emit, readLine }) {
+      yield* emit("ready\n")
+      for (let name = yield* readLine; name !== undefined; name = yield* readLine) yield* emit(`hello ${name}\n`)
+      yield* emit("bye\n")
+    })
+  ),
+  measure: program(
+    "echo ready; read -r _; stty size",
+    Effect.fnUntraced(function* ({ emit, readLine, size }) {
+      yield* Effect.andThen(emit("ready\n"), readLine)
+      const { rows, cols } = (yield* size) ?? {}
+      yield* emit(`${rows} ${cols}\n`)
+    })
+  )
+}

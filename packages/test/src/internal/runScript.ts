@@ -1,0 +1,116 @@
+import * as Cause from "effect/Cause"
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as Latch from "effect/Latch"
+import * as Queue from "effect/Queue"
+import type * as Scope from "effect/Scope"
+import {
+  type Process,
+  type ProcessExit,
+  ProcessFault,
+  type Size,
+  type SpawnRequest
+} from "@unified-exec/core/ProcessBackend"
+import type { Signal } from "@unified-exec/core/Request"
+import type { Script, ScriptedProcess } from "../Script.ts"
+import { ScriptedInput } from "./ScriptedInput.ts"
+
+const SIGNAL_NUMBERS: Readonly<Record<Signal, number>> = { SIGHUP: 1, SIGINT: 2, SIGQUIT: 3, SIGKILL: 9, SIGTERM: 15 }
+
+const encoder = new TextEncoder()
+
+export const runScript = Effect.fnUntraced(function* (
+  script: Script,
+  { onOutput, ...request }: SpawnRequest,
+  pid: number,
+  canProbe: boolean
+): Effect.fn.Return<{ readonly process: Process; readonly isAlive: () => boolean }, never, Scope.Scope> {
+  const { stdio } = request
+  const exited = yield* Deferred.make<ProcessExit, ProcessFault>()
+  const closed = yield* Deferred.make<void>()
+  const signals = yield* Queue.unbounded<Signal>()
+  const flowing = Latch.makeUnsafe(true)
+  const hasInput = stdio._tag === "Terminal" || stdio.stdin
+  const input = new ScriptedInput(stdio._tag === "Terminal" ? "terminal" : hasInput ? "pipe" : "none")
+  let size: Size | undefined = stdio._tag === "Terminal" ? { cols: stdio.cols, rows: stdio.rows } : undefined
+  let trapped = false
+  let alive = true
+
+  const close = Effect.asVoid(Deferred.succeed(closed, undefined))
+  const exit = (how: ProcessExit): Effect.Effect<void> =>
+    Effect.asVoid(Effect.andThen(input.shutDown, Deferred.succeed(exited, how)))
+  const end = (how: ProcessExit): Effect.Effect<void> =>
+    Effect.suspend(() => {
+      alive = false
+      return Effect.andThen(exit(how), close)
+    })
+
+  const self: ScriptedProcess = {
+    request,
+    emit: (output) =>
+      flowing.whenOpen(
+        Effect.sync(() => {
+          if (!Deferred.isDoneUnsafe(closed)) onOutput(typeof output === "string" ? encoder.encode(output) : output)
+        })
+      ),
+    read: input.take(false),
+    readLine: Effect.gen(function* () {
+      let line: string | undefined
+      for (let part = yield* input.take(true); part !== undefined; part = yield* input.take(true)) {
+        line = (line ?? "") + part
+        if (/[\r\n]$/.test(part)) return line.slice(0, -1)
+      }
+      return line
+    }),
+    listening: (work) => input.listening(work),
+    exit: (code) => exit({ code }),
+    close,
+    fail: (message) => Effect.asVoid(Deferred.fail(exited, new ProcessFault({ message }))),
+    trapSignals: Effect.sync(() => {
+      trapped = true
+      return Queue.take(signals)
+    }),
+    size: Effect.sync(() => size)
+  }
+
+  const fiber = yield* Effect.suspend(() => script(self)).pipe(
+    // A failed assertion in a script must fail the command, not vanish with its fiber.
+    Effect.catchDefect((defect) => self.fail(`The script died: ${Cause.pretty(Cause.die(defect))}`)),
+    Effect.andThen(end({ code: 0 })),
+    Effect.forkScoped
+  )
+
+  const deliver = (signal: Signal): Effect.Effect<void> =>
+    Effect.suspend(() =>
+      trapped && signal !== "SIGKILL"
+        ? Effect.asVoid(Queue.offer(signals, signal))
+        : Effect.andThen(Fiber.interrupt(fiber), end({ code: 128 + SIGNAL_NUMBERS[signal], signal }))
+    )
+  yield* Effect.addFinalizer(() => deliver("SIGKILL"))
+
+  const process: Process = {
+    pid,
+    tree: pid,
+    exited,
+    closed,
+    monitor: undefined,
+    input: hasInput ? input : undefined,
+    terminal: size && {
+      resize: (to) => Effect.sync(() => void (size = to)),
+      probe: Effect.sync(() => (canProbe ? input.probe() : undefined))
+    },
+    holdOutput: Effect.asVoid(Effect.acquireRelease(flowing.close, () => flowing.open)),
+    interrupt: Effect.andThen(
+      Effect.sync(() => size && input.discard()),
+      deliver("SIGINT")
+    ),
+    terminate: (signal, grace) =>
+      deliver(signal).pipe(
+        Effect.andThen(Effect.timeoutOption(Fiber.await(fiber), grace)),
+        Effect.andThen(deliver("SIGKILL")),
+        Effect.as([])
+      )
+  }
+  return { process, isAlive: () => alive }
+})

@@ -1,0 +1,4 @@
+import { Conformance, ScriptedBackend } from "@unified-exec/test"
+
+Conformance.suite("the scripted pipe", ScriptedBackend.layer(Conformance.scripts), "Pipe")
+Conformance.suite("the scripted terminal", ScriptedBackend.layer(Conformance.scripts), "Terminal")
