@@ -6,6 +6,8 @@ export interface Monitored {
   readonly begin: Begin
   /** Waits for the process to exit. */
   readonly exited: Effect.Effect<ProcessExit>
+  /** Waits for the exit, and then briefly for children that still hold the output. */
+  readonly drained: Effect.Effect<void>
 }
 
 /**

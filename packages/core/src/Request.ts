@@ -33,10 +33,7 @@ export type PollRequest = typeof PollRequest.Type
 
 export const ExecRequest = Schema.Struct({
   /** A shell line, or an argument vector that no shell parses. */
-  cmd: Schema.Union([
-    OsString.check(Schema.makeFilter((line) => line.trim() !== "" || "The command is empty")),
-    Schema.Array(OsString).check(Schema.isNonEmpty())
-  ]),
+  cmd: Schema.Union([OsString, Schema.Array(OsString).check(Schema.isNonEmpty())]),
   cwd: Schema.optional(OsString),
   /** Variables on top of the host's. */
   env: Schema.optional(Environment),

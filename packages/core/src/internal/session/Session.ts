@@ -40,6 +40,8 @@ export interface Session {
   readonly log: SessionLog | undefined
   readonly emulator: Emulator | undefined
   readonly input: InputQueue | undefined
+  /** Done once the transcript is whole. */
+  readonly drained: Deferred.Deferred<void>
   /** Done once the process has exited and its monitors have had their say. */
   readonly outcome: Deferred.Deferred<Outcome>
   readonly end: Deferred.Deferred<End>

@@ -3,17 +3,15 @@ import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Queue from "effect/Queue"
-import type { Begin } from "../../Event.ts"
-import type { Process } from "../../ProcessBackend.ts"
 import { type Frame, Framer } from "../output/Framer.ts"
 import { type Excerpt, HeadTail } from "../output/HeadTail.ts"
-import type { Engine } from "./Session.ts"
+import type { Engine, Session } from "./Session.ts"
 
 /** A command's output as its observers get it, whatever the calls have drained. */
 export interface Transcript {
   readonly append: (chunk: Uint8Array) => void
   /** The output fiber. It publishes deltas until the output is drained, and gives the whole transcript. */
-  readonly stream: (begin: Begin, process: Process) => Effect.Effect<Excerpt>
+  readonly stream: (session: Session) => Effect.Effect<Excerpt>
 }
 
 export const makeTranscript = Effect.fnUntraced(function* ({ limits, events }: Engine): Effect.fn.Return<Transcript> {
@@ -39,7 +37,7 @@ export const makeTranscript = Effect.fnUntraced(function* ({ limits, events }: E
     return excerpt
   }
 
-  const stream = Effect.fnUntraced(function* ({ id, callId }: Begin, process: Process) {
+  const stream = Effect.fnUntraced(function* ({ begin: { id, callId }, process, drained }: Session) {
     const publishing = yield* Queue.take(frames).pipe(
       Effect.flatMap((frame) => events.publish({ _tag: "Delta", id, callId, ...frame })),
       Effect.forever({ disableYield: true }),
@@ -50,6 +48,7 @@ export const makeTranscript = Effect.fnUntraced(function* ({ limits, events }: E
     yield* Effect.timeoutOption(Deferred.await(process.closed), limits.drainGrace)
     const excerpt = seal()
     yield* Fiber.join(publishing)
+    yield* Deferred.succeed(drained, undefined)
     return excerpt
   })
 

@@ -61,6 +61,7 @@ export const startSession = Effect.fnUntraced(function* (
         log,
         emulator,
         input: process.input && (yield* makeInputQueue(process.input)),
+        drained: Deferred.makeUnsafe(),
         outcome: Deferred.makeUnsafe(),
         end: Deferred.makeUnsafe(),
         dialogue: { promptAt: undefined, inputEnded: false, toldOfExit: false }
@@ -70,7 +71,7 @@ export const startSession = Effect.fnUntraced(function* (
       yield* engine.events.publish(session.begin)
       if (log) yield* fork(log.run(process.holdOutput))
       yield* fork(Deferred.into(judge(session, timeout === undefined ? undefined : millis(timeout)), session.outcome))
-      yield* fork(watchExit(session, yield* fork(transcript.stream(session.begin, process))))
+      yield* fork(watchExit(session, yield* fork(transcript.stream(session))))
       yield* Effect.addFinalizer(() => Effect.andThen(terminate(session), Deferred.await(session.end)))
       return session
     })

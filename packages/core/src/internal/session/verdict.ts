@@ -50,14 +50,14 @@ const awaitExit = (session: Session, timeout: number | undefined): Effect.Effect
 }
 
 const runMonitors = (
-  { engine, begin, process }: Session,
+  { engine, begin, process, drained }: Session,
   monitors: ReadonlyArray<Monitor>
 ): Effect.Effect<void, Failure> => {
   const exited: Effect.Effect<ProcessExit> = Effect.catch(Deferred.await(process.exited), () => Effect.never)
   // A guard that has crashed guards nothing, so the command does not go on without it.
   const run = (monitor: Monitor): Effect.Effect<unknown, Failure> =>
     Effect.catchCauseIf(
-      Effect.suspend(() => monitor({ begin, exited })),
+      Effect.suspend(() => monitor({ begin, exited, drained: Deferred.await(drained) })),
       (cause) => !Cause.hasFails(cause),
       (cause) => Effect.fail({ message: `A monitor of this command died: ${Cause.prettyErrors(cause)[0]?.message}` })
     )

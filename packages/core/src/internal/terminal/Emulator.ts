@@ -3,7 +3,10 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Size } from "../../ProcessBackend.ts"
 import type { Screen } from "../../Reply.ts"
+import { lazyImport } from "../lazyImport.ts"
 import { ScrollingText } from "./ScrollingText.ts"
+
+const loadXterm = lazyImport(() => import("@xterm/headless"))
 
 /** What the program believes it is talking to. */
 export interface Emulator {
@@ -18,7 +21,7 @@ export interface Emulator {
 }
 
 export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.Return<Emulator, never, Scope.Scope> {
-  const { default: xterm } = yield* Effect.promise(() => import("@xterm/headless"))
+  const { default: xterm } = yield* loadXterm
   const terminal = yield* Effect.acquireRelease(
     Effect.sync(() => new xterm.Terminal({ ...size, scrollback: 0, allowProposedApi: true, logLevel: "off" })),
     (created) => Effect.sync(() => created.dispose())

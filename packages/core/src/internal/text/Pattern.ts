@@ -1,6 +1,9 @@
 import * as Effect from "effect/Effect"
 import type { RE2JS } from "re2js"
 import { InvalidInput } from "../../Errors.ts"
+import { lazyImport } from "../lazyImport.ts"
+
+const loadRe2 = lazyImport(() => import("re2js"))
 
 // Matching takes time in proportion to text × program, so a bound on the program is a bound on the time for a chunk.
 const MAX_SOURCE = 1000
@@ -22,11 +25,14 @@ export interface Pattern {
 export const OVERLAP = 4096
 
 /** Compiles a model's regular expression for an engine that runs in linear time. */
-export const compilePattern = Effect.fnUntraced(function* (source: string): Effect.fn.Return<Pattern, InvalidInput> {
+export const compilePattern = Effect.fnUntraced(function* (
+  source: string,
+  name: string = "pattern"
+): Effect.fn.Return<Pattern, InvalidInput> {
   const refuse = (why: string): InvalidInput =>
-    new InvalidInput({ message: `Invalid pattern ${JSON.stringify(source.slice(0, 200))}: ${why}` })
+    new InvalidInput({ message: `Invalid ${name} ${JSON.stringify(source.slice(0, 200))}: ${why}` })
   if (source.length > MAX_SOURCE) return yield* refuse(`it is over ${MAX_SOURCE} characters long.`)
-  const { RE2JS } = yield* Effect.promise(() => import("re2js"))
+  const { RE2JS } = yield* loadRe2
   const regex = yield* Effect.try({
     try: () => RE2JS.compile(RE2JS.translateRegExp(source), RE2JS.MULTILINE),
     catch: (error) =>

@@ -30,10 +30,12 @@ export const awaitMatch = (session: Session, pattern: Pattern): Effect.Effect<vo
     const confirmed = Effect.gen(function* () {
       while (true) {
         yield* hit.await
+        // The latch opens while a chunk is being delivered. The caller must not resume inside that.
+        yield* Effect.yieldNow
         if (live.state === "match") return
         hit.closeUnsafe()
         const seen = unread.total
-        yield* Effect.raceAll([hit.await, Effect.sleep(CONFIRM)])
+        yield* Effect.raceAll([unread.nextArrival(), Effect.sleep(CONFIRM)])
         if (unread.total === seen) return
       }
     })

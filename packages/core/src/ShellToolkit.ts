@@ -1,0 +1,59 @@
+/**
+ * The tools as an `effect/ai` toolkit. Only this module imports `effect/ai`.
+ *
+ * ```ts
+ * LanguageModel.generateText({ prompt: "Run the tests", toolkit: ShellToolkit }).pipe(
+ *   Effect.provide(Layer.provide(ShellToolkitLayer, NodeUnifiedExec.layer()))
+ * )
+ * ```
+ */
+import * as Tool from "effect/ai/Tool"
+import * as Toolkit from "effect/ai/Toolkit"
+import * as Effect from "effect/Effect"
+import type * as Layer from "effect/Layer"
+import * as Schema from "effect/Schema"
+import * as Tools from "./Tools.ts"
+import { UnifiedExec } from "./UnifiedExec.ts"
+
+// The tools decode their own arguments, so that a model's mistake is a result that it can read and mend.
+const declare = <Name extends string>({ name, description, inputSchema, reach }: Tools.ShellTool<Name>) =>
+  Tool.dynamic(name, {
+    description,
+    parameters: inputSchema,
+    success: Schema.String,
+    failure: Schema.String,
+    failureMode: "return"
+  })
+    .annotate(Tool.Strict, false)
+    .annotate(Tool.Readonly, reach === "read")
+    .annotate(Tool.OpenWorld, reach === "world")
+
+export const ShellToolkit = Toolkit.make(
+  declare(Tools.execCommand),
+  declare(Tools.writeStdin),
+  declare(Tools.readOutput),
+  declare(Tools.readScreen),
+  declare(Tools.listSessions),
+  declare(Tools.killSession)
+)
+
+export const ShellToolkitLayer: Layer.Layer<
+  Tool.HandlersFor<typeof ShellToolkit.tools>,
+  never,
+  UnifiedExec
+> = ShellToolkit.toLayer(
+  UnifiedExec.useSync((shell) => {
+    const handler =
+      (tool: Tools.ShellTool) =>
+      (args: unknown, { toolCallId }: { readonly toolCallId?: string | undefined }): Effect.Effect<string, string> =>
+        Effect.provideService(tool.run(args, toolCallId), UnifiedExec, shell)
+    return {
+      exec_command: handler(Tools.execCommand),
+      write_stdin: handler(Tools.writeStdin),
+      read_output: handler(Tools.readOutput),
+      read_screen: handler(Tools.readScreen),
+      list_sessions: handler(Tools.listSessions),
+      kill_session: handler(Tools.killSession)
+    }
+  })
+)

@@ -1,0 +1,67 @@
+/** The replies of the tools that only look. */
+import * as Duration from "effect/Duration"
+import type { LogLine, LogPage } from "../../Log.ts"
+import type { Screen, SessionId, SessionInfo } from "../../Reply.ts"
+import { noteText } from "./noteText.ts"
+
+const MAX_COMMAND_LENGTH = 200
+const MAX_GAPS_NAMED = 5
+
+/** Of the sessions that are over and read, only the latest are worth their tokens. */
+const RECENT = 10
+
+export const sessionsText = (sessions: ReadonlyArray<SessionInfo>): string => {
+  const older = new Set(
+    sessions
+      .filter(({ status, background, unreadBytes }) => status._tag !== "Running" && !background && unreadBytes === 0)
+      .slice(0, -RECENT)
+  )
+  const lines = sessions.filter((session) => !older.has(session)).map(sessionLine)
+  if (older.size > 0) lines.push(`Not shown: ${older.size} older finished sessions.`)
+  return lines.join("\n") || "No sessions."
+}
+
+const sessionLine = ({ id, command, cwd, tty, age, status, background, unreadBytes }: SessionInfo): string => {
+  const facts = [
+    status._tag === "Running"
+      ? `running for ${Math.round(Duration.toSeconds(age))} s`
+      : `exited with code ${status.code}`,
+    background && "background processes running",
+    tty && "tty",
+    unreadBytes > 0 && `${unreadBytes} bytes unread`,
+    `in ${cwd}`
+  ]
+  const line = JSON.stringify(command)
+  const shown = line.length > MAX_COMMAND_LENGTH ? `${line.slice(0, MAX_COMMAND_LENGTH).toWellFormed()}…` : line
+  return `${id}: ${facts.filter(Boolean).join(", ")}: ${shown}`
+}
+
+export const screenText = ({ text, cursor, cols, rows }: Screen): string =>
+  `Screen: ${cols} columns, ${rows} rows\nCursor: row ${cursor.row}, column ${cursor.col}\nOutput:\n${text}`
+
+export const pageText = (page: LogPage, id: SessionId, isSearch: boolean): string => {
+  const { lines, totalLines, next, dropped } = page
+  const matches = lines.filter((line) => line.match).length
+  const gaps = dropped.map(({ fromLine, toLine, bytes }) => `${bytes} bytes in lines ${fromLine}-${toLine}`)
+  const notes = page.notes.map((note) => noteText(note, id, true))
+  if (gaps.length > 0) {
+    const named = gaps.slice(0, MAX_GAPS_NAMED).join(", ") + (gaps.length > MAX_GAPS_NAMED ? " and more" : "")
+    notes.unshift(`The log dropped ${named}, because ${page.dropReason}.`)
+  }
+  if (isSearch && lines.some((line) => line.cut ?? line.startByte)) {
+    notes.push("Long lines are cut at …. To read one, give start_line and start_byte, and no pattern.")
+  }
+  return [
+    `Total lines: ${totalLines}`,
+    ...(isSearch ? [`Matches: ${matches}${next ? " so far" : ""}`] : []),
+    next === undefined
+      ? "End of the output so far."
+      : `More: call again with start_line ${next.startLine}${next.startByte > 0 ? ` and start_byte ${next.startByte}` : ""}`,
+    ...notes.map((note) => `Note: ${note}`),
+    "Output:",
+    ...lines.map(numbered)
+  ].join("\n")
+}
+
+const numbered = ({ number, text, startByte, cut }: LogLine): string =>
+  `${number}: ${startByte === undefined ? "" : `[from byte ${startByte}]…`}${text}${cut ? "…" : ""}`

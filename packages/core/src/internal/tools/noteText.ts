@@ -1,0 +1,19 @@
+import * as Duration from "effect/Duration"
+import { Note, type SessionId } from "../../Reply.ts"
+
+const seconds = (time: Duration.Duration): string => `${Duration.toSeconds(time)} s`
+
+export const noteText = (note: Note, id: SessionId, hasLog: boolean): string => {
+  const raw = hasLog ? ` For the bytes, call read_output with session ID ${id} and raw: true.` : ""
+  return Note.match(note, {
+    WaitClamped: ({ requested, used }) =>
+      `The wait was ${Duration.isLessThan(used, requested) ? "cut" : "raised"} to ${seconds(used)} from ${seconds(requested)}.`,
+    InputQueued: ({ bytes }) => `${bytes} bytes of input are still queued, because the program is not reading.`,
+    InputDropped: ({ bytes }) => `${bytes} bytes of input were dropped unread.`,
+    OutputHeld: () => `Processes that it started live on and hold its output. Poll or kill them with session ID ${id}.`,
+    Folded: () => `Redrawn text was folded to its last state.${raw}`,
+    NotUtf8: () => `The output is not UTF-8.${raw}`,
+    Binary: () => `The output has binary data.${raw}`,
+    Screen: () => "The program draws on the whole terminal, so this is its screen."
+  })
+}

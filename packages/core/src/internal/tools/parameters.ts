@@ -1,0 +1,127 @@
+/** Tool parameters: strict in the schema that a model is shown, forgiving of how it then writes them. */
+import type * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import * as Predicate from "effect/Predicate"
+import * as Record from "effect/Record"
+import * as Schema from "effect/Schema"
+import * as SchemaAST from "effect/SchemaAST"
+import type { InvalidInput } from "../../Errors.ts"
+import { Signal } from "../../Request.ts"
+import { validator } from "../validate.ts"
+
+export interface Parameter<S extends Schema.Top> {
+  readonly schema: S
+  readonly json: Readonly<Record<string, unknown>>
+  /** Rewrites what has only one reading. `undefined` means that the parameter was left out. */
+  readonly repair: (value: unknown) => unknown
+}
+
+const parameter =
+  <S extends Schema.Top>(schema: S, json: Parameter<S>["json"], repair: Parameter<S>["repair"]) =>
+  (description?: string): Parameter<Schema.optionalKey<S>> => ({
+    schema: Schema.optionalKey(schema),
+    json: { ...json, ...(description && { description }) },
+    repair: (value) => (value === null || value === undefined || value === "" ? undefined : repair(value))
+  })
+
+const parseJson = Schema.decodeUnknownOption(Schema.fromJsonString(Schema.Unknown))
+
+/** Models put numbers, booleans, lists and objects in quotes. */
+const unquote = (value: unknown): unknown => Option.getOrElse(parseJson(value), () => value)
+
+const stringify = (value: unknown): unknown =>
+  Predicate.isNumber(value) || Predicate.isBoolean(value) ? String(value) : value
+
+const bounds = (minimum: number, maximum: number) =>
+  Schema.makeFilterGroup([Schema.isGreaterThanOrEqualTo(minimum), Schema.isLessThanOrEqualTo(maximum)])
+
+export const text = parameter(Schema.String, { type: "string" }, stringify)
+
+export const flag = parameter(Schema.Boolean, { type: "boolean" }, (value) =>
+  Predicate.isString(value) ? unquote(value.toLowerCase()) : value
+)
+
+export const integer = (minimum: number, maximum: number = Number.MAX_SAFE_INTEGER) =>
+  parameter(Schema.Int.check(bounds(minimum, maximum)), { type: "integer" }, unquote)
+
+export const milliseconds = parameter(
+  Schema.Finite.check(Schema.isGreaterThanOrEqualTo(0)),
+  { type: "number" },
+  unquote
+)
+
+/** For a model that fills in every parameter, and means "none" by 0. */
+export const zeroIsAbsent = <S extends Schema.Top>(given: Parameter<S>): Parameter<S> => ({
+  ...given,
+  repair: (value) => (given.repair(value) === 0 ? undefined : given.repair(value))
+})
+
+export const texts = parameter(Schema.Array(Schema.String), { type: "array", items: { type: "string" } }, (value) => {
+  const list = unquote(value)
+  return (Array.isArray(list) ? list : [value]).map(stringify)
+})
+
+export const variables = parameter(
+  Schema.Record(Schema.String, Schema.String),
+  { type: "object", additionalProperties: { type: "string" } },
+  (value) => {
+    const record = unquote(value)
+    if (!Predicate.isObject(record)) return value
+    return Object.fromEntries(
+      Object.entries(record).flatMap(([name, item]) => (item === null ? [] : [[name, stringify(item)]]))
+    )
+  }
+)
+
+const SIGNAL_NUMBERS: Readonly<Record<string, string>> = { 1: "HUP", 2: "INT", 3: "QUIT", 9: "KILL", 15: "TERM" }
+
+export const signal = parameter(Signal, { type: "string", enum: Signal.literals }, (value) => {
+  const written = stringify(value)
+  if (!Predicate.isString(written)) return value
+  const name = written
+    .trim()
+    .toUpperCase()
+    .replace(/^-?(SIG)?/, "")
+  return `SIG${SIGNAL_NUMBERS[name] ?? name}`
+})
+
+export const required = <S extends Schema.Top>(given: Parameter<Schema.optionalKey<S>>): Parameter<S> => ({
+  ...given,
+  schema: given.schema.schema,
+  repair: (value) => (value === "" ? value : given.repair(value))
+})
+
+export interface Parameters<A> {
+  readonly json: {
+    readonly type: "object"
+    readonly properties: Record<string, Parameter<Schema.Top>["json"]>
+    readonly required: Array<string>
+  }
+  /** Unknown keys are ignored. */
+  readonly decode: (args: unknown) => Effect.Effect<A, InvalidInput>
+}
+
+type Fields = Readonly<Record<string, Parameter<Schema.Decoder<unknown> & Schema.Top>>>
+
+export type Arguments<F extends Fields> = Schema.Struct<{ readonly [Name in keyof F]: F[Name]["schema"] }>["Type"]
+
+export function parameters<const F extends Fields>(fields: F): Parameters<Arguments<F>>
+export function parameters(fields: Fields): Parameters<unknown> {
+  const entries = Object.entries(fields)
+  const validate = validator("arguments", Schema.Struct(Record.map(fields, ({ schema }) => schema)))
+  const repair = (args: unknown): unknown =>
+    Predicate.isObject(args)
+      ? Record.filter(
+          Record.map(fields, (field, name) => field.repair(args[name])),
+          Predicate.isNotUndefined
+        )
+      : args
+  return {
+    json: {
+      type: "object",
+      properties: Record.map(fields, ({ json }) => json),
+      required: entries.filter(([, { schema }]) => !SchemaAST.isOptional(schema.ast)).map(([name]) => name)
+    },
+    decode: (args) => validate(repair(unquote(args) ?? {}))
+  }
+}

@@ -1,0 +1,203 @@
+import { assert, describe, it } from "@effect/vitest"
+import { runTool } from "@unified-exec/core/Tools"
+import type { Script } from "@unified-exec/test"
+import { Effect, Schema } from "effect"
+import { bytes, cmd, exit, forever, lines, now, on, seeded, steps } from "./support.ts"
+
+const call = (name: string, args: unknown) =>
+  Effect.map(runTool(name, args), (reply) => reply.replace(/^Chunk ID: [0-9a-f]{6}\n/, ""))
+const outputOf = (reply: string) => reply.slice(reply.indexOf("Output:\n") + 8)
+
+describe("replies", () => {
+  it.effect(
+    "have Codex's format",
+    on(steps("hello\n", 1500, "bye\n", exit(3)), function* () {
+      assert.strictEqual(
+        yield* call("exec_command", { cmd, yield_time_ms: 250 }),
+        "Wall time: 0.2500 seconds\nProcess running with session ID 1000\nOriginal token count: 2\nOutput:\nhello\n"
+      )
+      assert.strictEqual(
+        yield* call("write_stdin", { session_id: 1000 }),
+        "Wall time: 1.2500 seconds\nProcess exited with code 3\nOriginal token count: 1\nOutput:\nbye\n"
+      )
+    })
+  )
+
+  it.effect(
+    "say that a wait of 60 s was cut to 30 s",
+    on(steps(45_000), function* () {
+      assert.include(
+        yield* call("exec_command", { cmd, yield_time_ms: 60_000 }),
+        "\nNote: The wait was cut to 30 s from 60 s.\n"
+      )
+    })
+  )
+
+  it.effect(
+    "end at wait_for, in one call",
+    on(steps(2000, "READY\n", 60_000), function* () {
+      assert.include(yield* call("exec_command", { cmd, wait_for: "READY" }), "\nWait ended: pattern\n")
+      assert.strictEqual(yield* now, 2000)
+    })
+  )
+
+  it.effect(
+    "report a timeout as 124, with the output so far",
+    on(steps("so far", forever), function* () {
+      assert.match(
+        yield* call("exec_command", { cmd, timeout_ms: 500 }),
+        /code 124\n.*\nNote: .*timeout_ms.*\nOutput:\nso far$/
+      )
+    })
+  )
+
+  it.effect(
+    "are a failed result, with the output, when a monitor fails the command",
+    on(
+      steps("out"),
+      function* () {
+        assert.match(yield* Effect.flip(call("exec_command", { cmd })), /^denied\n.*code -1\n.*Output:\nout$/s)
+      },
+      { monitors: [({ exited }) => Effect.andThen(exited, Effect.fail({ message: "denied" }))] }
+    )
+  )
+})
+
+describe("the token budget", () => {
+  it.effect(
+    "cuts at line ends, and points to the log",
+    on(steps(lines(1, 1000)), function* () {
+      const reply = yield* call("exec_command", { cmd, max_output_tokens: 10 })
+      assert.include(reply, "\nFull output: read_output with session ID 1000\n")
+      assert.strictEqual(outputOf(reply), `${lines(1, 9)}... 3858 bytes omitted ...\n${lines(997, 1000)}`)
+    })
+  )
+
+  it.effect(
+    "is spent on cleaned text",
+    on(steps("\x1b[32m.\x1b[0m".repeat(30)), function* () {
+      assert.strictEqual(outputOf(yield* call("exec_command", { cmd, max_output_tokens: 10 })), ".".repeat(30))
+    })
+  )
+
+  const between = (minimum: number, maximum: number) => Schema.Int.check(Schema.isBetween({ minimum, maximum }))
+  it.effect.prop(
+    "keeps both ends in whole characters, and counts all that is missing",
+    {
+      tokens: between(0, 80),
+      replyBytes: between(8, 400),
+      count: between(0, 150),
+      unit: Schema.Literals(["🐙", "é\n", "line\n"])
+    },
+    ({ tokens, replyBytes, count, unit }) => {
+      const printed = `x${unit.repeat(count)}`
+      return on(
+        steps(printed),
+        function* () {
+          const parts = outputOf(yield* call("exec_command", { cmd, max_output_tokens: tokens })).split(
+            /\n?\.\.\. (\d+) bytes omitted \.\.\.\n/
+          )
+          const kept = parts.filter((_, index) => index % 2 === 0)
+          const missing = parts.filter((_, index) => index % 2 === 1).map(Number)
+          assert.isTrue(printed.startsWith(kept[0] ?? "") && printed.endsWith(kept.at(-1) ?? ""))
+          assert.isAtMost(bytes(kept.join("")).length, tokens * 4)
+          // A line feed ahead of a marker is the text's own or the marker's.
+          const unaccounted =
+            bytes(printed).length - bytes(kept.join("")).length - missing.reduce((sum, n) => sum + n, 0)
+          assert.isTrue(unaccounted >= 0 && unaccounted <= (unit === "🐙" ? 0 : missing.length), `${unaccounted} bytes`)
+        },
+        { limits: { replyBytes } }
+      )()
+    },
+    seeded(400)
+  )
+})
+
+describe("arguments", () => {
+  const showsRequest: Script = ({ emit, request }) =>
+    Effect.andThen(emit(JSON.stringify([request.stdio, request.env, request.cwd])), Effect.never)
+
+  it.effect(
+    "are taken as models type them",
+    on(showsRequest, function* () {
+      const clean = yield* call("exec_command", { cmd, tty: true, cols: 80, yield_time_ms: 1000, env: { N: "1" } })
+      for (const args of [
+        {
+          cmd,
+          tty: "true",
+          cols: "80",
+          yield_time_ms: "1000.0",
+          env: { N: 1, GONE: null },
+          workdir: null,
+          justification: "x",
+          prefix_rule: ["a"]
+        },
+        {
+          cmd,
+          tty: "True",
+          cols: 80,
+          rows: 0,
+          yield_time_ms: 1e3,
+          env: '{"N":"1"}',
+          workdir: "",
+          shell: "",
+          wait_for: "",
+          timeout_ms: 0,
+          idle_ms: 0
+        },
+        JSON.stringify({ cmd, tty: true, cols: 80, yield_time_ms: 1000, env: { N: "1" } })
+      ]) {
+        assert.strictEqual((yield* call("exec_command", args)).replace(/ID \d+/, "ID 1000"), clean)
+      }
+      assert.include(yield* call("write_stdin", { session_id: "1000", keys: "ctrl+c", chars: null }), "code 130")
+      assert.include(yield* call("kill_session", { session_id: 1001, signal: 9 }), "code 137")
+      assert.include(yield* call("kill_session", { session_id: 1002, signal: "hup" }), "code 129")
+    })
+  )
+
+  for (const [name, args, parameter] of [
+    ["exec_command", {}, "cmd"],
+    ["exec_command", { cmd: ["ls"] }, "cmd"],
+    ["exec_command", { cmd, yield_time_ms: "soon" }, "yield_time_ms"],
+    ["exec_command", { cmd, timeout_ms: -1 }, "timeout_ms"],
+    ["exec_command", { cmd, tty: "maybe" }, "tty"],
+    ["exec_command", { cmd, wait_for: "(?=x)" }, "wait_for"],
+    ["exec_command", { cmd, max_output_tokens: 1.5 }, "max_output_tokens"],
+    ["write_stdin", { session_id: "abc" }, "session_id"],
+    ["write_stdin", { session_id: 1, keys: [{}] }, "keys"],
+    ["kill_session", { session_id: 1, signal: "STOP" }, "signal"],
+    ["shell", {}, "exec_command"]
+  ] as const) {
+    it.effect(
+      `${name} ${JSON.stringify(args)} names ${parameter}`,
+      on(steps(), function* () {
+        assert.include(yield* Effect.flip(call(name, args)), parameter)
+      })
+    )
+  }
+})
+
+it.effect(
+  "the tools that look",
+  on({ build: steps(lines(1, 30), exit(2)), top: steps("a\r\n> ", forever) }, function* () {
+    assert.strictEqual(yield* call("list_sessions", undefined), "No sessions.")
+    yield* call("exec_command", { cmd: "build" })
+    yield* call("exec_command", { cmd: "top", tty: true })
+    assert.strictEqual(
+      yield* call("list_sessions", {}),
+      '1000: exited with code 2, in /: "build"\n1001: running for 10 s, tty, in /: "top"'
+    )
+    assert.strictEqual(
+      yield* call("read_screen", { session_id: 1001 }),
+      "Screen: 120 columns, 40 rows\nCursor: row 2, column 3\nOutput:\na\n> "
+    )
+    assert.strictEqual(
+      yield* call("read_output", { session_id: 1000, start_line: 17, max_lines: 2 }),
+      "Total lines: 30\nMore: call again with start_line 19\nOutput:\n17: 17\n18: 18"
+    )
+    assert.strictEqual(
+      yield* call("read_output", { session_id: 1000, pattern: "^30", context: 1 }),
+      "Total lines: 30\nMatches: 1\nEnd of the output so far.\nOutput:\n29: 29\n30: 30"
+    )
+  })
+)

@@ -1,0 +1,73 @@
+import { assert, it } from "@effect/vitest"
+import xterm from "@xterm/headless"
+import { Effect } from "effect"
+import { makeEmulator } from "../../src/internal/terminal/Emulator.ts"
+import { bytes, cmd, forever, lines, on, steps, tagsOf } from "../support.ts"
+
+it.effect(
+  "a full-screen program is shown by its screen, until it leaves",
+  on(
+    steps("before\r\n\x1b[?1049h\x1b[Hone\r\ntwo", 300, "\x1b[1;1HONE", 5000, "\x1b[?1049lafter", forever),
+    function* (shell) {
+      const first = yield* shell.exec({ cmd, tty: true, wait: 250 })
+      assert.deepStrictEqual([first.text, tagsOf(first)], ["before\none\ntwo", ["Screen"]])
+      assert.strictEqual((yield* shell.poll(first.id)).text, "ONE\ntwo")
+      assert.deepStrictEqual(yield* shell.screen(first.id), {
+        text: "ONE\ntwo",
+        cursor: { row: 1, col: 4 },
+        cols: 120,
+        rows: 40,
+        alternate: true
+      })
+      assert.deepInclude(yield* shell.poll(first.id), { text: "after", notes: [] })
+    }
+  )
+)
+
+it.effect(
+  "output that scrolled off after a clear is not replaced by the screen",
+  on(steps(`\x1b[H\x1b[2J${lines(1, 100)}`), function* (shell) {
+    assert.strictEqual((yield* shell.exec({ cmd, tty: true })).text, lines(1, 100))
+  })
+)
+
+it.effect(
+  "queries get true answers, and a resize reaches the terminal and the screen",
+  on(
+    Effect.fnUntraced(function* ({ emit, read, size }) {
+      yield* Effect.sleep(300)
+      yield* emit("one\r\ntwo\x1b[999C\x1b[")
+      yield* emit("6n")
+      yield* emit(JSON.stringify([yield* read, yield* size]))
+    }),
+    function* (shell) {
+      const { id } = yield* shell.exec({ cmd, tty: true, rows: 10, wait: 250 })
+      yield* shell.resize(id, { cols: 50 })
+      assert.include((yield* shell.poll(id)).text, JSON.stringify(["\x1b[2;50R", { cols: 50, rows: 10 }]))
+    }
+  )
+)
+
+it.effect(
+  "a pipe has no screen",
+  on(steps(), function* (shell) {
+    assert.include((yield* Effect.flip(shell.screen((yield* shell.exec({ cmd })).id))).message, "tty: true")
+  })
+)
+
+it.effect.each([
+  ["lines", lines(1, 200_000).replaceAll("\n", "\r\n")],
+  ["coloured lines", `\x1b[5;1Hold${lines(1, 100_000).replaceAll("\n", "\x1b[31m!\x1b[0m\r\n")}`],
+  ["one long line", `top\r\n${"0123456".repeat(150_000)}`],
+  ["progress", `top\r\n${lines(1, 200_000).replaceAll("\n", "\r")}`]
+] as const)("skipping through a flood of %s leaves the same screen", ([, output]) =>
+  Effect.gen(function* () {
+    const flood = bytes(output)
+    const emulator = yield* makeEmulator({ cols: 30, rows: 8 })
+    for (let start = 0; start < flood.length; start += 4093) emulator.write(flood.subarray(start, start + 4093))
+    const reference = new xterm.Terminal({ cols: 30, rows: 8, scrollback: 0, allowProposedApi: true })
+    yield* Effect.callback((resume) => reference.write(flood, () => resume(Effect.void)))
+    const rows = Array.from({ length: 8 }, (_, row) => reference.buffer.active.getLine(row)?.translateToString(true))
+    assert.strictEqual(emulator.read().text, rows.join("\n").trimEnd())
+  })
+)

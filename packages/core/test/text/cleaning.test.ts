@@ -1,0 +1,143 @@
+import { assert, describe, it } from "@effect/vitest"
+import { Arbitrary, Effect, Schema } from "effect"
+import { HeadTail } from "../../src/internal/output/HeadTail.ts"
+import { Cleaner } from "../../src/internal/text/Cleaner.ts"
+import { Narrator } from "../../src/internal/text/Narrator.ts"
+import { bytes, seeded, tagsOf } from "../support.ts"
+
+const TERMINAL = { cols: 10, rows: 5 }
+
+const narrate = (narrator: Narrator, output: string | Uint8Array, capacity = 1 << 20) => {
+  const buffer = new HeadTail(capacity)
+  buffer.append(typeof output === "string" ? bytes(output) : output)
+  return narrator.narrate(buffer.excerpt())
+}
+
+describe("on a pipe", () => {
+  it.each([
+    "all:\n\tcc -o x x.c  \n\n",
+    "dos\r\nlines\r\n",
+    "mixed\r\nends\n",
+    "\ufeffwith a byte order mark",
+    "page\fbreak\x1f",
+    "mojibake â\u0080\u009d and a real \ufffd",
+    "x".repeat(100_000)
+  ])("plain text %# comes back byte for byte, also next to colours", (plain) => {
+    assert.deepStrictEqual(narrate(new Narrator(undefined), plain), { text: plain, notes: [] })
+    assert.deepStrictEqual(narrate(new Narrator(undefined), `\x1b[1m${plain}\x1b[0m`), { text: plain, notes: [] })
+  })
+
+  it.each([
+    ["colours", "\x1b[1;31mred\x1b[0m \x1b[38:2::1:2:3mrgb\x1b(B\x1b[m", "red rgb", false],
+    ["titles and links", "\x1b]0;títle\x07\x1b]8;;http://x\x1b\\link\x1b]8;;\x1b\\", "link", false],
+    ["a title that never ends", "\x1b]0;oops\nerror\n", "\nerror\n", false],
+    ["carriage returns", "step 1\rstep 2\rstep 3\r\x1b[Kok\n", "ok\n", true],
+    ["a shorter frame", "12345\rab\n", "ab345\n", true],
+    ["a growing frame", "#\r##\r###\n", "###\n", false],
+    ["backspaces", "wait |\b/\b-\bok", "wait ok", true],
+    ["overstrike", "b\bbo\bo", "bo", false],
+    ["wide characters", "日本\b\b語", "日語", true],
+    ["cursor-up", "a 0%\nb 0%\n\x1b[2Aa 9%\nb 7%\n\x1b[2A\x1b[2Ka done\n\x1b[2Kb done\n", "a done\nb done\n", true],
+    ["erasing upwards", "keep\n1\n2\n\x1b[2K\x1b[1A\x1b[2K\x1b[1A\x1b[2K\x1b[Gend\n", "keep\nend\n", true],
+    ["a saved cursor", "a \x1b710%\x1b8\x1b[Kdone", "a done", true],
+    ["a file with only CR line ends", "one\rtwo\rsix\r", "six", true]
+  ])("%s", (_, output, text, folded) => {
+    assert.deepStrictEqual(narrate(new Narrator(undefined), output), {
+      text,
+      notes: folded ? [{ _tag: "Folded" }] : []
+    })
+  })
+
+  it.each([
+    ["Latin-1", Buffer.from("café\n", "latin1"), "caf\ufffd\n", "NotUtf8"],
+    ["NUL separators", bytes("./one\0./two\0"), "./one␀./two␀", "Binary"],
+    ["UTF-16", Buffer.from("\ufeffa,b\r\n1,2\r\n", "utf16le"), "[binary data]", "Binary"],
+    [
+      "binary amid text",
+      Buffer.from("before\n\x89PNG\r\n\x1a\n\0\0\x1b]\xff\nab\n\x01\xfe\nafter it all\n", "latin1"),
+      "before\n[binary data]\nafter it all\n",
+      "Binary"
+    ]
+  ])("%s is flagged", (_, output, text, note) => {
+    const narration = narrate(new Narrator(undefined), output)
+    assert.deepStrictEqual([narration.text, tagsOf(narration)], [text, [note]])
+  })
+})
+
+describe("on a terminal", () => {
+  it.each([
+    ["CRLF is LF", "a\r\nb\r\r\n", "a\nb\n"],
+    ["a long line stays whole", "0123456789abcdef\r\n", "0123456789abcdef\n"],
+    ["readline's wrap loses nothing", "0123456789 \rabc\r\n", "0123456789abc\n"],
+    ["cursor-up counts wrapped rows", "top\r\n0123456789abc\r\n\x1b[2A\x1b[Jnew\r\n", "top\nnew\n"],
+    ["line editing", "acd\b\b\x1b[1@b\x1b[C\x1b[1P", "abc"],
+    ["a visit to the alternate screen leaves nothing", "a\r\n\x1b[?1049h\x1b[Hjunk\x1b[?1049lb", "a\nb"]
+  ])("%s", (_, output, text) => assert.strictEqual(narrate(new Narrator(TERMINAL), output).text, text))
+})
+
+describe("between replies", () => {
+  it.each([
+    ["a split sequence", ["a\x1b[3", "1mb"], ["a", "b"]],
+    ["a split CRLF", ["a\r", "\nb"], ["a", "\r\nb"]],
+    ["a redrawn line comes again whole", ["ok\nat 10%", "\b\b\b20%"], ["ok\nat 10%", "at 20%"]],
+    ["a redrawn block comes from its first change", ["a 1\nb 1\n", "\x1b[2Aa 1\nb 2\n"], ["a 1\nb 1\n", "b 2\n"]]
+  ])("%s", (_, outputs, texts) => {
+    const narrator = new Narrator(undefined)
+    assert.deepStrictEqual(
+      outputs.map((output) => narrate(narrator, output).text),
+      texts
+    )
+  })
+})
+
+it("an omission leaves no debris, wherever it falls", () => {
+  const output = "\x1b[38;5;208m🐙\x1b]8;;http://x\x07é\x1b[0m".repeat(400)
+  for (let capacity = 8; capacity < 200; capacity++) {
+    const { text, gap } = narrate(new Narrator(undefined), output, capacity)
+    assert.match(text.slice(0, gap?.start) + text.slice(gap?.end), /^[🐙é]*$/u, `at capacity ${capacity}`)
+  }
+})
+
+const pieces = Schema.Literals([
+  "ab",
+  "日",
+  "e\u0301",
+  "🐙",
+  "\t",
+  " ",
+  "\n",
+  "\r\n",
+  "\r",
+  "\b",
+  "\x1b[K",
+  "\x1b[2K",
+  "\x1b[A",
+  "\x1b[B",
+  "\x1b[31m",
+  "\x1b[3G",
+  "\x1b[J",
+  "\x1b]0;t\x07",
+  "\x1b",
+  "0123456789"
+])
+
+it.effect.prop(
+  "cleaning does not depend on how the output was chunked",
+  {
+    parts: Arbitrary.array(Arbitrary.schema(pieces), { minLength: 8, maxLength: 40 }),
+    step: Schema.Literals([1, 2, 3, 7]),
+    tty: Schema.Boolean
+  },
+  ({ parts, step, tty }) =>
+    Effect.sync(() => {
+      const characters = Array.from(parts.join(""))
+      const clean = (size: number) => {
+        const cleaner = new Cleaner({ size: tty ? TERMINAL : undefined, keepCrlf: !tty })
+        for (let start = 0; start < characters.length; start += size)
+          cleaner.write(characters.slice(start, start + size).join(""))
+        return cleaner.page.lines()
+      }
+      assert.deepStrictEqual(clean(step), clean(Infinity))
+    }),
+  seeded(3000)
+)
