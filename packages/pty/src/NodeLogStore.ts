@@ -2,26 +2,15 @@
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { type LogFile, LogStore, LogStoreError } from "@unified-exec/core/LogStore"
-import { rmSync } from "node:fs"
-import { type FileHandle, open } from "node:fs/promises"
-import { join } from "node:path"
+import type { FileHandle } from "node:fs/promises"
 import { errorMessage } from "./internal/os.ts"
-import { makeTemporaryDirectory } from "./internal/temporary.ts"
+import { openNameless } from "./internal/temporary.ts"
 
 const io = <A>(run: () => Promise<A>): Effect.Effect<A, LogStoreError> =>
   Effect.tryPromise({
     try: run,
     catch: (error) => new LogStoreError({ message: `the disk failed (${errorMessage(error)})` })
   })
-
-const openNameless = async (): Promise<FileHandle> => {
-  const directory = makeTemporaryDirectory()
-  try {
-    return await open(join(directory, "log"), "wx+", 0o600)
-  } finally {
-    rmSync(directory, { recursive: true, force: true })
-  }
-}
 
 const logFile = (handle: FileHandle): LogFile => ({
   write: (position, bytes) =>

@@ -53,7 +53,7 @@ export const readOutput = ({ fd, open, onClose }: Source, onOutput: (chunk: Uint
       pause()
       setImmediate(resume)
     }
-    return true
+    return holds === 0
   }
 
   const finish = (reachedEnd: boolean): void => {
@@ -81,7 +81,8 @@ export const readOutput = ({ fd, open, onClose }: Source, onOutput: (chunk: Uint
     finish(true)
   })
   stream.on("error", () => finish(false))
-  stream.resume()
+  // Starts reading now. `resume` would do so a tick later, and undo a hold that came in between.
+  stream.read(0)
 
   return {
     closed,

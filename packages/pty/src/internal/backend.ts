@@ -35,7 +35,13 @@ export interface Confined {
   readonly unwrapExit?: (exit: ProcessExit) => ProcessExit
 }
 
-export type Confine = (launch: Launch) => Effect.Effect<Confined, SpawnFailed, Scope.Scope>
+export interface Confinement {
+  /** What to put before a path to reach it as commands see it. */
+  readonly root: string
+  readonly confine: (launch: Launch) => Effect.Effect<Confined, SpawnFailed, Scope.Scope>
+}
+
+const UNCONFINED: Confinement = { root: "", confine: (launch) => Effect.succeed({ launch }) }
 
 export interface Platform {
   readonly name: string
@@ -51,11 +57,11 @@ export const thisPlatform = (): Platform => ({
 export const makeBackend = Effect.fnUntraced(function* (
   options: BackendOptions,
   platform: Platform = thisPlatform(),
-  confine: Confine = (launch) => Effect.succeed({ launch })
+  { root, confine }: Confinement = UNCONFINED
 ): Effect.fn.Return<ProcessBackend["Service"], never, Scope.Scope> {
   const passEnv = new Set(options.passEnv)
   const tracking = (platform.hasProc ? byMarks() : undefined) ?? byGroups
-  const trees = yield* makeTrees(tracking, temporaryPrefix)
+  const trees = yield* makeTrees(tracking, temporaryPrefix())
   const pipes = platform.hasProc ? yield* makePipePool : undefined
 
   const spawn = Effect.fnUntraced(function* (
@@ -65,7 +71,7 @@ export const makeBackend = Effect.fnUntraced(function* (
       return yield* new SpawnFailed({ reason: "unsupported", message: "Windows is unsupported. Run the host in WSL." })
     }
     // It may have gone while the command waited for approval.
-    yield* existingDirectory(undefined, request.cwd)
+    yield* existingDirectory(undefined, request.cwd, root)
     const planned = yield* planLaunch(request, passEnv)
     const tree = yield* trees.plant
     const { launch: confined, monitor, unwrapExit = (exit) => exit } = yield* confine(planned)
@@ -99,7 +105,7 @@ export const makeBackend = Effect.fnUntraced(function* (
 
   return {
     platform: platform.name,
-    resolveDirectory: (cwd) => Effect.suspend(() => existingDirectory(options.cwd, cwd)),
+    resolveDirectory: (cwd) => Effect.suspend(() => existingDirectory(options.cwd, cwd, root)),
     spawn,
     occupiedTrees: trees.occupied
   }

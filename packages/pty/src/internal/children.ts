@@ -54,8 +54,22 @@ export const startChild = <A>(
     if (child.pid !== undefined) resume(Effect.succeed(listen({ child, pid: child.pid })))
   })
 
+export const isRunning = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null
+
+/** Kills one of the backend's own helpers, and waits until it is gone. */
+export const stop = (child: ChildProcess): Effect.Effect<void> =>
+  Effect.callback((resume) => {
+    const release = (): void => {
+      for (const stream of child.stdio) stream?.destroy()
+      resume(Effect.void)
+    }
+    if (!isRunning(child)) return release()
+    child.ref()
+    child.once("exit", release).kill("SIGKILL")
+  })
+
 /** For the small programs that the backend runs for itself. */
-export const helperEnvironment = (): NodeJS.ProcessEnv => ({
+export const helperEnvironment = (): Readonly<Record<string, string>> => ({
   PATH: `/usr/bin:/bin:${process.env["PATH"] ?? ""}`,
   LC_ALL: "C"
 })

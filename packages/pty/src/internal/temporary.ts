@@ -1,12 +1,19 @@
-import { mkdtempSync } from "node:fs"
+import { randomBytes } from "node:crypto"
+import { type FileHandle, mkdtemp, open, rm } from "node:fs/promises"
 import { tmpdir } from "node:os"
-import { resolve } from "node:path"
+import { join, resolve } from "node:path"
+
+const owner = randomBytes(6).toString("hex")
 
 /** How the names of this process's temporary directories begin. The watchdog removes them by it. */
-export const temporaryPrefix: string = resolve(
-  tmpdir(),
-  `unified-exec-${process.pid}-${Math.random().toString(36).slice(2)}-`
-)
+export const temporaryPrefix = (): string => resolve(tmpdir(), `unified-exec-${owner}-`)
 
-/** Only its owner can enter it. */
-export const makeTemporaryDirectory = (): string => mkdtempSync(temporaryPrefix)
+/** Opens a new file in a directory that only its owner can enter, and removes both. The file lasts while it is open. */
+export const openNameless = async (): Promise<FileHandle> => {
+  const directory = await mkdtemp(temporaryPrefix())
+  try {
+    return await open(join(directory, "file"), "wx+", 0o600)
+  } finally {
+    await rm(directory, { recursive: true, force: true })
+  }
+}

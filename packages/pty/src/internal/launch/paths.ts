@@ -1,12 +1,12 @@
 import * as Effect from "effect/Effect"
 import { SpawnFailed } from "@unified-exec/core/Errors"
-import { accessSync, constants, statSync } from "node:fs"
+import { accessSync, constants, realpathSync, statSync } from "node:fs"
 import { homedir } from "node:os"
 import { resolve } from "node:path"
 import { attempt, errorCode, errorMessage } from "../os.ts"
 
 /** Makes a path absolute. A leading `~` is the home directory, as those who write it expect. */
-export const absolute = (base: string | undefined, path: string): string =>
+const absolute = (base: string | undefined, path: string): string =>
   resolve(base ?? "", path === "~" || path.startsWith("~/") ? homedir() + path.slice(1) : path)
 
 const PROBLEMS: ReadonlyMap<string | undefined, string> = new Map([
@@ -15,21 +15,29 @@ const PROBLEMS: ReadonlyMap<string | undefined, string> = new Map([
   ["EACCES", "may not be entered"]
 ])
 
-export const existingDirectory = (base: string | undefined, cwd: string = ""): Effect.Effect<string, SpawnFailed> => {
-  // Even resolving fails once the host's own directory has been deleted.
-  const path = attempt(() => absolute(base, cwd))
-  return Effect.try({
+/** `root` is where the file system that commands see is found, if it is not the host's. */
+export const existingDirectory = (
+  base: string | undefined,
+  cwd: string = "",
+  root: string = ""
+): Effect.Effect<string, SpawnFailed> =>
+  Effect.try({
     try: () => {
-      accessSync(`${path ?? absolute(base, cwd)}/.`, constants.X_OK)
-      return path ?? cwd
+      const path = absolute(base, cwd)
+      accessSync(`${root}${root === "" ? path : (attempt(() => realpathSync(path)) ?? path)}/.`, constants.X_OK)
+      return path
     },
-    catch: (error) =>
-      new SpawnFailed({
+    catch: (error) => {
+      // Even resolving fails once the host's own directory has been deleted.
+      const path = JSON.stringify(attempt(() => absolute(base, cwd)) ?? (cwd || "."))
+      const problem = PROBLEMS.get(errorCode(error)) ?? `cannot be used (${errorMessage(error)})`
+      const where = root === "" ? "" : " in the sandbox"
+      return new SpawnFailed({
         reason: "directory",
-        message: `The working directory ${JSON.stringify(path ?? (cwd || "."))} ${PROBLEMS.get(errorCode(error)) ?? `cannot be used: ${errorMessage(error)}`}. Name another.`
+        message: `The directory ${path} ${problem}${where}. Name another.`
       })
+    }
   })
-}
 
 const isExecutable = (path: string): boolean =>
   attempt(

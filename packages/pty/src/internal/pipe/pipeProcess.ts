@@ -6,7 +6,7 @@ import type { ChildProcess } from "node:child_process"
 import { closeSync } from "node:fs"
 import { Socket } from "node:net"
 import type { Writable } from "node:stream"
-import { startChild } from "../children.ts"
+import { isRunning, startChild } from "../children.ts"
 import { afterScript, type Launch } from "../launch/Launch.ts"
 import type { Pipe, PipePool } from "../linux/PipePool.ts"
 import { attempt } from "../os.ts"
@@ -64,14 +64,14 @@ export const startOnPipe = Effect.fnUntraced(function* (
         reader.drain()
         lifecycle.onExit(signal === null ? { code: code ?? 0 } : deathBy(signal))
       })
-      const isRunning = (): boolean => child.exitCode === null && child.signalCode === null
+
       const process: Started = {
         pid,
         closed: reader.closed,
         holdOutput: reader.hold,
         input: stdin ? streamInput(stdin) : undefined,
         terminal: undefined,
-        interrupt: Effect.sync(() => void (isRunning() && attempt(() => globalThis.process.kill(-pid, "SIGINT"))))
+        interrupt: Effect.sync(() => void (isRunning(child) && attempt(() => globalThis.process.kill(-pid, "SIGINT"))))
       }
       return {
         started: process,

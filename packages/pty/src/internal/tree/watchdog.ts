@@ -5,7 +5,7 @@ import * as Semaphore from "effect/Semaphore"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
 import type { ChildProcess } from "node:child_process"
 import { Socket } from "node:net"
-import { helperEnvironment, startChild } from "../children.ts"
+import { helperEnvironment, startChild, stop } from "../children.ts"
 import { realSleep } from "../os.ts"
 
 const RESTART_DELAY = 20
@@ -68,13 +68,7 @@ export const makeWatchdog = Effect.fnUntraced(function* (
     Effect.suspend(() => (current ? Effect.void : effect))
   const ensure = unlessRunning(starting.withPermit(unlessRunning(start)))
 
-  yield* Effect.addFinalizer(() =>
-    Effect.callback<void>((resume) => {
-      if (current === undefined) return resume(Effect.void)
-      current.ref()
-      current.once("exit", () => resume(Effect.void)).kill("SIGKILL")
-    })
-  )
+  yield* Effect.addFinalizer(() => (current ? stop(current) : Effect.void))
   const replace = Effect.gen(function* () {
     yield* died.await
     if (yield* Effect.isSuccess(ensure)) died.closeUnsafe()

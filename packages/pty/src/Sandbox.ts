@@ -1,0 +1,37 @@
+/**
+ * The service with every command confined by bubblewrap, on Linux. If that cannot be set up, the layer fails.
+ *
+ * ```ts
+ * program.pipe(Effect.provide(Sandbox.layer({ cwd: "/srv/app", allowHost: ["registry.example.com"] })))
+ * ```
+ */
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import type { InvalidInput, SpawnFailed } from "@unified-exec/core/Errors"
+import type { Pause } from "@unified-exec/core/Pause"
+import { ProcessBackend } from "@unified-exec/core/ProcessBackend"
+import type { UnifiedExec } from "@unified-exec/core/UnifiedExec"
+import { makeBackend, thisPlatform } from "./internal/backend.ts"
+import { makeConfinement } from "./internal/sandbox/confinement.ts"
+import type { BackendOptions } from "./NodeProcessBackend.ts"
+import * as NodeUnifiedExec from "./NodeUnifiedExec.ts"
+
+export interface SandboxOptions {
+  /** Directories that commands may write, besides the workspace, which is `cwd`, and a private `/tmp`. */
+  readonly allowWrite?: ReadonlyArray<string> | undefined
+  /** What commands may reach through the HTTP proxy: `example.com`, `*.example.com` or `example.com:8443`. */
+  readonly allowHost?: ReadonlyArray<string> | undefined
+}
+
+export const layer = (
+  options: NodeUnifiedExec.Options & SandboxOptions = {}
+): Layer.Layer<UnifiedExec | Pause, InvalidInput | SpawnFailed> =>
+  Layer.provide(NodeUnifiedExec.layerNoBackend(options), layerBackend(options))
+
+export const layerBackend = (
+  options: BackendOptions & SandboxOptions = {}
+): Layer.Layer<ProcessBackend, InvalidInput | SpawnFailed> =>
+  Layer.effect(
+    ProcessBackend,
+    Effect.flatMap(makeConfinement(options), (confinement) => makeBackend(options, thisPlatform(), confinement))
+  )

@@ -1,0 +1,61 @@
+import * as McpSchema from "effect/ai/McpSchema"
+import * as Effect from "effect/Effect"
+import type * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
+import * as Redacted from "effect/Redacted"
+import { Action, Policy } from "@unified-exec/core/Policy"
+import type { Command } from "@unified-exec/core/Reply"
+
+const NO_ELICITATION = "the server runs with --approve ask, and this MCP client does not support elicitation."
+
+const ask = Effect.fnUntraced(function* (action: Action) {
+  const client = Option.getOrUndefined(yield* Effect.serviceOption(McpSchema.McpServerClient))
+  if (client?.clientCapabilities.elicitation === undefined) return yield* Effect.fail({ message: NO_ELICITATION })
+  // A form with no fields: accepting it is the approval.
+  const answer = yield* (yield* client.getClient).elicit({
+    mode: "form",
+    message: question(action),
+    requestedSchema: { type: "object", properties: {} }
+  })
+  return answer.action === "accept"
+}, Effect.scoped)
+
+/** Puts every action to the user of the MCP client whose call it is. */
+export const askingPolicy: Layer.Layer<Policy> = Policy.layer({ decide: () => Policy.ask, approve: ask })
+
+export const question = (action: Action): string =>
+  Action.match(action, {
+    Exec: ({ command, cwd, env, shell, login, tty }) => [
+      "Run this command?",
+      commandText(command),
+      `Directory: ${visible(cwd)}`,
+      ...Object.entries(env).map(([name, value]) => `Variable: ${visible(`${name}=${value}`)}`),
+      shell !== undefined && `Shell: ${visible(shell)}`,
+      login && "In a login shell",
+      tty && "On a terminal"
+    ],
+    Write: ({ id, command, input, keys, eof }) => [
+      `Send this to session ${id}?`,
+      Redacted.value(input) !== "" && visible(Redacted.value(input)),
+      keys.length > 0 && `Keys: ${visible(keys.join(", "))}`,
+      eof && "Then the end of input",
+      `The session runs: ${commandText(command)}`
+    ]
+  })
+    .filter(Boolean)
+    .join("\n")
+
+const commandText = (command: Command): string =>
+  visible(typeof command === "string" ? command : JSON.stringify(command))
+
+const HIDDEN = /[\p{Control}\p{Format}\p{Surrogate}\p{Line_Separator}\p{Paragraph_Separator}]/gu
+const CONTROL_PICTURES = 0x2400
+
+/** Nothing may hide, reorder or fake a line of the question: controls become pictures, such as ␊ and ␛. */
+const visible = (text: string): string =>
+  text.replaceAll(HIDDEN, (character) => {
+    const code = character.codePointAt(0) ?? 0
+    return code < 0x20
+      ? String.fromCodePoint(CONTROL_PICTURES + code)
+      : `<U+${code.toString(16).toUpperCase().padStart(4, "0")}>`
+  })

@@ -1,0 +1,41 @@
+import * as Effect from "effect/Effect"
+import { InvalidInput } from "@unified-exec/core/Errors"
+
+export interface Target {
+  /** In lower case, with an IPv6 address in brackets. */
+  readonly host: string
+  readonly port: number
+}
+
+/** Without a port it allows every port. */
+export interface HostRule {
+  readonly host: string
+  readonly port: number | undefined
+}
+
+/** Reads a host as people write it: bare, with a port, or as a URL. */
+export const parseHost = (text: string): HostRule | undefined => {
+  // Under a scheme with no port of its own, a written ":80" or ":443" is kept.
+  const authority = text.trim().replace(/^https?:\/\//i, "")
+  const [url, withPort] = [URL.parse(`http://${authority}`), URL.parse(`x://${authority}`)]
+  if (url === null || url.pathname !== "/" || url.username !== "" || !/^(\*\.)?[^*,]+$/.test(url.hostname))
+    return undefined
+  return { host: url.hostname.replace(/\.$/, ""), port: withPort?.port ? Number(withPort.port) : undefined }
+}
+
+export const parseRules = (texts: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<HostRule>, InvalidInput> =>
+  Effect.forEach(texts, (text) => {
+    const rule = parseHost(text)
+    return rule
+      ? Effect.succeed(rule)
+      : new InvalidInput({
+          message: `Invalid allowHost ${JSON.stringify(text)}: give one host, *.domain or host:port, with no path.`
+        })
+  })
+
+export const allows = (rules: ReadonlyArray<HostRule>, { host, port }: Target): boolean =>
+  rules.some(
+    (rule) =>
+      (rule.port ?? port) === port &&
+      (rule.host.startsWith("*.") ? host.endsWith(rule.host.slice(1)) : host === rule.host)
+  )

@@ -1,0 +1,33 @@
+import * as Effect from "effect/Effect"
+import { SpawnFailed } from "@unified-exec/core/Errors"
+import { helperEnvironment } from "../children.ts"
+import { findProgram } from "../launch/paths.ts"
+
+export const sandboxFailure = (why: string): SpawnFailed =>
+  new SpawnFailed({ reason: "sandbox", message: `The sandbox cannot run: ${why}` })
+
+export interface Programs {
+  readonly bwrap: string
+  readonly nsenter: string
+  readonly env: string
+}
+
+export const findPrograms = (
+  searchPath: string | undefined = helperEnvironment()["PATH"]
+): Effect.Effect<Programs, SpawnFailed> => {
+  const find = (name: string, debianPackage: string): Effect.Effect<string, SpawnFailed> => {
+    const path = findProgram(name, searchPath)
+    return path === undefined
+      ? sandboxFailure(
+          `${name} was not found. Install the package ${debianPackage}, as with "apt-get install ${debianPackage}".`
+        )
+      : Effect.succeed(path)
+  }
+  if (process.platform !== "linux")
+    return sandboxFailure(`it needs Linux and bubblewrap, and this is ${process.platform}.`)
+  return Effect.all({
+    bwrap: find("bwrap", "bubblewrap"),
+    nsenter: find("nsenter", "util-linux"),
+    env: find("env", "coreutils")
+  })
+}
