@@ -4,6 +4,7 @@ import * as Option from "effect/Option"
 import { Denied } from "../Errors.ts"
 import { Pause } from "../Pause.ts"
 import { type Action, Policy, type Rules } from "../Policy.ts"
+import { describe } from "./extension.ts"
 
 export type Authorize = (action: Action) => Effect.Effect<void, Denied>
 
@@ -36,6 +37,6 @@ const failClosed = <A>(
   run: () => Effect.Effect<A, { readonly message: string }>
 ): Effect.Effect<A, Denied> =>
   Effect.catchCause(Effect.suspend(run), (cause) => {
-    const what = Cause.hasInterruptsOnly(cause) ? "was cancelled." : `failed: ${Cause.prettyErrors(cause)[0]?.message}`
+    const what = Cause.hasInterruptsOnly(cause) ? "was cancelled." : `failed: ${describe(cause)}`
     return new Denied({ reason: `${step} ${what}` })
   })

@@ -8,3 +8,9 @@ export const orLog =
     Effect.catchCause(callback, (cause) =>
       Effect.as(Cause.hasInterruptsOnly(cause) ? Effect.void : Effect.logWarning(message, cause), fallback)
     )
+
+/** What went wrong in a host's callback, in a few words. */
+export const describe = (cause: Cause.Cause<unknown>): string => {
+  const [error] = Cause.prettyErrors(cause)
+  return error?.message || error?.name || "it was interrupted"
+}

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
 import { type ChildProcess, spawn, type SpawnOptions } from "node:child_process"
 import { closeSync, openSync } from "node:fs"
-import { spawnFailure } from "./os.ts"
+import { requireDescriptors, spawnFailure } from "./os.ts"
 
 /**
  * The open terminals' master descriptors, of every service in this process. node-pty leaves them without
@@ -22,7 +22,10 @@ export interface Child {
 }
 
 /** `child_process.spawn`, with `/dev/null` over the terminals' masters. A failure to start is thrown or emitted. */
-export const spawnMasked = (file: string, args: ReadonlyArray<string>, options: ChildOptions): ChildProcess => {
+const spawnMasked = (file: string, args: ReadonlyArray<string>, options: ChildOptions): ChildProcess => {
+  // When descriptors run out in the middle of a spawn, Node leaks the sockets that it has made for it.
+  const sockets = options.stdio.filter((stream) => stream === "pipe" || stream === "ipc").length
+  if (sockets > 0) requireDescriptors(2 * sockets + 3)
   if (terminalMasters.size === 0) return spawn(file, args, options)
   const nothing = openSync("/dev/null", "r")
   const stdio = Array.from(

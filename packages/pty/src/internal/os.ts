@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import { SpawnFailed } from "@unified-exec/core/Errors"
+import { closeSync, openSync } from "node:fs"
 
 export const errorCode = (error: unknown): string | undefined =>
   Predicate.hasProperty(error, "code") && Predicate.isString(error.code) ? error.code : undefined
@@ -13,6 +14,16 @@ export const attempt = <A>(call: () => A): A | undefined => {
     return call()
   } catch {
     return undefined
+  }
+}
+
+/** Throws EMFILE now, ahead of a call that would not recover from it half-way. */
+export const requireDescriptors = (count: number): void => {
+  const opened: Array<number> = []
+  try {
+    while (opened.length < count) opened.push(openSync("/dev/null", "r"))
+  } finally {
+    opened.forEach((fd) => closeSync(fd))
   }
 }
 

@@ -5,6 +5,7 @@ import type { Monitor } from "../../Monitor.ts"
 import { type ProcessExit, ProcessFault } from "../../ProcessBackend.ts"
 import type { Exited, Outcome } from "../../Reply.ts"
 import type { Signal } from "../../Request.ts"
+import { describe } from "../extension.ts"
 import type { Session } from "./Session.ts"
 
 const TIMEOUT_CODE = 124
@@ -59,7 +60,7 @@ const runMonitors = (
     Effect.catchCauseIf(
       Effect.suspend(() => monitor({ begin, exited, drained: Deferred.await(drained) })),
       (cause) => !Cause.hasFails(cause),
-      (cause) => Effect.fail({ message: `A monitor of this command died: ${Cause.prettyErrors(cause)[0]?.message}` })
+      (cause) => Effect.fail({ message: `A monitor of this command died: ${describe(cause)}` })
     )
   const overdue = exited.pipe(
     Effect.andThen(Effect.sleep(engine.limits.monitorGrace)),

@@ -11,13 +11,17 @@ const NO_ELICITATION = "the server runs with --approve ask, and this MCP client 
 const ask = Effect.fnUntraced(function* (action: Action) {
   const client = Option.getOrUndefined(yield* Effect.serviceOption(McpSchema.McpServerClient))
   if (client?.clientCapabilities.elicitation === undefined) return yield* Effect.fail({ message: NO_ELICITATION })
-  // A form with no fields: accepting it is the approval.
+  // Clients answer an empty form without `content`, which Effect takes for a broken answer. So it has one field.
   const answer = yield* (yield* client.getClient).elicit({
     mode: "form",
     message: question(action),
-    requestedSchema: { type: "object", properties: {} }
+    requestedSchema: {
+      type: "object",
+      properties: { approve: { type: "boolean", title: "Approve", default: true } },
+      required: ["approve"]
+    }
   })
-  return answer.action === "accept"
+  return answer.action === "accept" && answer.content?.["approve"] === true
 }, Effect.scoped)
 
 /** Puts every action to the user of the MCP client whose call it is. */

@@ -7,7 +7,7 @@ import { ReadStream } from "node:tty"
 import { terminalMasters } from "../children.ts"
 import type { Launch } from "../launch/Launch.ts"
 import type { InputProbe } from "../linux/inputProbe.ts"
-import { attempt, errorCode, outOf, spawnFailure } from "../os.ts"
+import { attempt, errorCode, outOf, requireDescriptors, spawnFailure } from "../os.ts"
 import { readOutput } from "../OutputReader.ts"
 import { deathBy, type Lifecycle, type Started } from "../Started.ts"
 import { loadNative, type Native } from "./native.ts"
@@ -101,15 +101,5 @@ const open = (
       closeSlave()
       reader.close()
     }
-  }
-}
-
-/** Throws now, rather than after the command has started. */
-const requireDescriptors = (count: number): void => {
-  const opened: Array<number> = []
-  try {
-    while (opened.length < count) opened.push(openSync("/dev/null", "r"))
-  } finally {
-    opened.forEach((fd) => closeSync(fd))
   }
 }

@@ -1,0 +1,49 @@
+import { Policy, Until } from "@unified-exec/core"
+import { openShell } from "@unified-exec/pty/PromiseShell"
+import { assert, expect, it } from "vitest"
+import { isAlive, pidsIn, prompt, ready } from "./support.ts"
+
+it("runs a session, streams its events, and ends everything on disposal", async () => {
+  const shell = await openShell()
+  const events = shell.events()
+  const { id, text } = await shell.exec({ cmd: "echo pid=$$; cat", tty: true, ...prompt })
+  assert.strictEqual((await shell.write(id, { input: "hi\n", ...prompt })).text, "hi\nhi\n")
+  assert.include((await shell.screen(id)).text, "hi\nhi")
+  await shell[Symbol.asyncDispose]()
+  assert.isFalse(pidsIn(text, 1).some(isAlive))
+  assert.match(
+    (await Array.fromAsync(events, ({ _tag }) => _tag)).join(" "),
+    /^Begin (Delta )+Interaction (Delta )+End$/
+  )
+  await expect(shell.list()).rejects.toMatchObject({ _tag: "ServiceClosed" })
+})
+
+it("an abort kills an exec, spares a poll's session, and rejects with its reason", async () => {
+  await using shell = await openShell()
+  await expect(shell.exec({ cmd: "sleep 600" }, { signal: AbortSignal.timeout(50) })).rejects.toMatchObject({
+    name: "TimeoutError"
+  })
+  assert.isEmpty(await shell.list())
+  const { id } = await shell.exec({ cmd: "echo ready; read; echo kept; cat", stdin: true, ...ready })
+  await expect(shell.write(id, { input: "\n", wait: 30_000 }, { signal: AbortSignal.timeout(100) })).rejects.toThrow()
+  assert.strictEqual((await shell.poll(id, { until: Until.pattern("kept") })).text, "kept\n")
+})
+
+it("rejects with the tagged errors", async () => {
+  await expect(openShell({ limits: { liveSessions: 0 } })).rejects.toMatchObject({ _tag: "InvalidInput" })
+  await using shell = await openShell()
+  await expect(shell.poll(1)).rejects.toMatchObject({ _tag: "UnknownSession", id: 1 })
+  await expect(Array.fromAsync(shell.events(1))).rejects.toMatchObject({ _tag: "UnknownSession" })
+})
+
+it("serves the tools under a policy", async () => {
+  await using shell = await openShell({
+    policy: { decide: () => Policy.ask, approve: async ({ command }) => command === "echo yes" }
+  })
+  assert.lengthOf(shell.tools, 6)
+  assert.match((await shell.callTool("exec_command", '{"cmd": "echo yes"}')).text, /Output:\nyes\n$/)
+  assert.deepStrictEqual(await shell.callTool("exec_command", { cmd: "echo no" }), {
+    isError: true,
+    text: "Denied: the user did not approve this."
+  })
+})

@@ -1,0 +1,31 @@
+import { spawnSync } from "node:child_process"
+import { assert, it } from "vitest"
+import { bin, fromSource } from "./support.ts"
+
+const cli = (args: ReadonlyArray<string>, input = "") =>
+  spawnSync(process.execPath, fromSource(bin, ...args), { input, encoding: "utf8" })
+
+it("run prints each reply, and exits with the command's code", () => {
+  const { stdout, status } = cli(["run", "--tty", "read -p 'Name? ' a; echo Hi $a; cat; exit 3"], "Ada\n")
+  assert.match(stdout, /Wait ended: input\nOutput:\nName\? \n.*Hi Ada\n.*Process exited with code 3\n/s)
+  assert.strictEqual(status, 3)
+})
+
+it("has help and a version", () => {
+  assert.match(cli(["--version"]).stdout, /\d+\.\d+\.\d+/)
+  assert.match(cli(["mcp", "--help"]).stdout, /--approve.*--allow-host HOST.*--max-wait MS +Longest wait/s)
+})
+
+it.each([
+  [["--max-wait", "soon"], /--max-wait.*soon/],
+  [["--live-sessions", "0"], /--live-sessions/],
+  [["--max-wait", "10"], /--min-wait .* above --max-wait/],
+  [["--cwd", "/no/such"], /--cwd.*\/no\/such/],
+  [["--allow-host", "example.com"], /--allow-host needs --sandbox/],
+  [["--sandbox", "--allow-host", "example.com/path"], /--allow-host "example.com\/path"/],
+  [["--sandbx"], /--sandbx/]
+])("%j is an error that names the flag", (flags, expected) => {
+  const { stderr, status } = cli(["mcp", ...flags])
+  assert.match(stderr, expected)
+  assert.strictEqual(status, 1)
+})

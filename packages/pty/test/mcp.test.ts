@@ -1,0 +1,177 @@
+import { Client } from "@modelcontextprotocol/sdk/client/index.js"
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
+import { CallToolResultSchema, type ElicitResult, ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js"
+import { spawn } from "node:child_process"
+import { once } from "node:events"
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { createInterface } from "node:readline"
+import { setTimeout } from "node:timers/promises"
+import { assert, describe, expect, it, onTestFinished, vi } from "vitest"
+import { bin, fromSource, isAlive, pidsIn, wait } from "./support.ts"
+
+const connect = async (flags: Array<string> = [], elicit?: (message: string) => Promise<ElicitResult>) => {
+  const cwd = mkdtempSync(join(tmpdir(), "unified-exec-test-"))
+  const client = new Client({ name: "test", version: "0" }, { capabilities: elicit ? { elicitation: {} } : {} })
+  if (elicit) client.setRequestHandler(ElicitRequestSchema, ({ params }) => elicit(params.message))
+  await client.connect(
+    new StdioClientTransport({
+      command: process.execPath,
+      args: fromSource(bin, "mcp", "--cwd", cwd, ...flags),
+      env: { SHELL: "bash", A_TOKEN: "a", B_TOKEN: "b" }
+    })
+  )
+  onTestFinished(async () => {
+    await client.close()
+    rmSync(cwd, { recursive: true })
+  })
+  const call = async (name: string, args: Record<string, unknown>, options?: Parameters<Client["callTool"]>[2]) => {
+    const { content, isError } = CallToolResultSchema.parse(
+      await client.callTool({ name, arguments: args }, undefined, options)
+    )
+    return (isError ? "ERROR " : "") + content.map((part) => (part.type === "text" ? part.text : "")).join("")
+  }
+  return { client, call, cwd }
+}
+
+const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: wait })
+
+it("lists six tools, with annotations", async () => {
+  const { tools } = await (await connect()).client.listTools()
+  assert.deepStrictEqual(
+    tools.map(({ name, annotations, inputSchema }) => [name, annotations?.readOnlyHint, inputSchema.required]),
+    [
+      ["exec_command", false, ["cmd"]],
+      ["write_stdin", false, ["session_id"]],
+      ["read_output", true, ["session_id"]],
+      ["read_screen", true, ["session_id"]],
+      ["list_sessions", true, []],
+      ["kill_session", false, ["session_id"]]
+    ]
+  )
+})
+
+it("runs commands as its flags say, and goes on after a bad call", async () => {
+  const { call, cwd } = await connect(["--pass-env", "A_TOKEN", "--live-sessions", "1"])
+  assert.match(
+    await call("exec_command", { cmd: "true", yield_time_ms: "soon" }),
+    /^ERROR Invalid arguments: .*yield_time_ms/
+  )
+  assert.include(
+    await call("exec_command", { cmd: "echo $PWD $A_TOKEN $B_TOKEN; cat", tty: true }),
+    `Output:\n${cwd} a\n`
+  )
+  assert.match(await call("exec_command", { cmd: "true" }), /^ERROR .*limit/)
+  assert.include(await call("kill_session", { session_id: "1000" }), "code 143")
+})
+
+it("sends progress with the latest output during a long wait", async () => {
+  const { call, cwd } = await connect()
+  const messages: Array<string | undefined> = []
+  const onprogress = ({ message }: { message?: string | undefined }) =>
+    messages.push(message) && message !== "" && writeFileSync(join(cwd, "go"), "")
+  const reply = await call(
+    "exec_command",
+    { cmd: "echo working; until [ -e go ]; do sleep .01; done", yield_time_ms: wait },
+    { onprogress }
+  )
+  assert.match(reply, /code 0.*working/s)
+  assert.include(messages, "working")
+})
+
+it("a cancelled exec kills its command, and a cancelled poll loses nothing", async () => {
+  const { call } = await connect()
+  const cancelOnProgress = (name: string, args: Record<string, unknown>) => {
+    const controller = new AbortController()
+    return expect(
+      call(name, { ...args, yield_time_ms: wait }, { signal: controller.signal, onprogress: () => controller.abort() })
+    ).rejects.toThrow()
+  }
+  await cancelOnProgress("exec_command", { cmd: "sleep 600" })
+  await eventually(async () => assert.strictEqual(await call("list_sessions", {}), "No sessions."))
+  await call("exec_command", { cmd: "read; echo kept; cat", stdin: true, yield_time_ms: 250 })
+  await cancelOnProgress("write_stdin", { session_id: 1001, chars: "\n" })
+  assert.match(await call("write_stdin", { session_id: 1001, eof: true, yield_time_ms: wait }), /Output:\nkept\n$/)
+})
+
+it.each(["end of stdin", "SIGINT", "SIGTERM"] as const)(
+  "%s closes every session and exits, with only protocol on stdout",
+  async (ending) => {
+    const server = spawn(process.execPath, fromSource(bin, "mcp"), { stdio: ["pipe", "pipe", "inherit"] })
+    const lines = createInterface({ input: server.stdout })[Symbol.asyncIterator]()
+    const send = (id: number, method: string, params: object) =>
+      server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`)
+    send(1, "initialize", {
+      protocolVersion: "2024-11-05",
+      capabilities: {},
+      clientInfo: { name: "test", version: "0" }
+    })
+    assert.strictEqual(JSON.parse((await lines.next()).value).result.serverInfo.name, "unified-exec")
+    send(2, "tools/call", {
+      name: "exec_command",
+      arguments: { cmd: "setsid sleep 600 & echo pid=$! pid=$$; wait", wait_for: "pid=.*\\n" }
+    })
+    const pids = pidsIn((await lines.next()).value, 2)
+    send(3, "tools/call", { name: "write_stdin", arguments: { session_id: 1000, yield_time_ms: 300_000 } })
+    if (ending === "end of stdin") server.stdin.end()
+    else server.kill(ending)
+    assert.deepStrictEqual(await once(server, "exit"), [ending === "end of stdin" ? 0 : 130, null])
+    assert.isFalse(pids.some(isAlive))
+    for await (const line of lines) assert.strictEqual(JSON.parse(line).jsonrpc, "2.0")
+  }
+)
+
+describe("--approve ask", () => {
+  const flags = ["--approve", "ask"]
+  const YES: ElicitResult = { action: "accept", content: { approve: true } }
+
+  it("shows the exact command, and does only what is accepted", async () => {
+    const asked: Array<string> = []
+    const answers: Array<ElicitResult> = [
+      { action: "decline" },
+      { action: "cancel" },
+      YES,
+      { action: "accept", content: { approve: false } }
+    ]
+    const { call, cwd } = await connect(flags, async (message) => answers[asked.push(message) - 1] ?? YES)
+    assert.match(await call("exec_command", { cmd: "touch a #\r\x1b[2Kls\u202e\nb", env: { X: "1" } }), /^ERROR Denied/)
+    assert.match(await call("exec_command", { cmd: "touch a" }), /^ERROR Denied/)
+    assert.include(await call("exec_command", { cmd: "bash --norc", tty: true }), "Wait ended: input")
+    assert.match(await call("write_stdin", { session_id: 1000, chars: "touch a\n" }), /^ERROR Denied/)
+    assert.notInclude(await call("write_stdin", { session_id: 1000, keys: ["Ctrl+C"], yield_time_ms: wait }), "touch")
+    assert.deepStrictEqual(
+      [asked[0], asked[3], asked.length],
+      [
+        `Run this command?\ntouch a #␍␛[2Kls<U+202E>␊b\nDirectory: ${cwd}\nVariable: X=1`,
+        "Send this to session 1000?\ntouch a␊\nThe session runs: bash --norc",
+        4
+      ]
+    )
+    assert.isFalse(existsSync(join(cwd, "a")))
+  })
+
+  it("refuses a client without elicitation, and says so", async () => {
+    assert.match(
+      await (await connect(flags)).call("exec_command", { cmd: "true" }),
+      /^ERROR Denied: .*does not support elicitation/
+    )
+  })
+
+  it("an open question carries another session's wait past its deadline", async () => {
+    const { call, cwd } = await connect([...flags, "--min-poll-wait", "100"], async (message) => {
+      if (message.includes("held")) {
+        await setTimeout(2000)
+        writeFileSync(join(cwd, "go"), "")
+        await eventually(async () => assert.include(await call("list_sessions", {}), "exited"))
+      }
+      return YES
+    })
+    await call("exec_command", { cmd: "until [ -e go ]; do sleep .01; done; echo late", yield_time_ms: 250 })
+    const [poll] = await Promise.all([
+      call("write_stdin", { session_id: 1000, yield_time_ms: 1000 }),
+      call("exec_command", { cmd: "echo held" })
+    ])
+    assert.match(poll, /code 0.*Output:\nlate\n$/s)
+  })
+})
