@@ -79,7 +79,11 @@ export class Segments {
   stored(segment: Segment): void {
     this.#release(segment)
     if (segment.dropped && segment.slot !== undefined) this.freeSlots.push(segment.slot)
-    if (this.unstored === 0) this.#spare = []
+  }
+
+  /** Frees the memory that was being kept for reuse. */
+  shrink(): void {
+    this.#spare = []
   }
 
   drop(segments: ReadonlyArray<Segment>, reason: string): void {
@@ -98,7 +102,7 @@ export class Segments {
     this.kept.push(segment)
     this.unstored++
     this.#makeRoom()
-    this.#open = this.#spare.pop() ?? new Ring(this.size)
+    this.#open = this.#spare.pop() ?? new Ring(this.size, this.size)
     this.#openStart = segment.end
     this.#onFull()
   }

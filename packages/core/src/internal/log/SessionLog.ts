@@ -17,6 +17,9 @@ const PATIENCE = 250
 /** Past the quota, most of a flood would be overwritten unread, so writing rests this long between batches. */
 const REST_OVER_QUOTA = 50
 
+/** After this long with nothing to write, a burst is over. */
+const QUIET = 100
+
 const OVER_TOTAL = "the logs of all sessions are over their quota"
 
 export interface Piece {
@@ -99,7 +102,7 @@ export const makeSessionLog = Effect.fnUntraced(function* (
       if (segments.unstored <= WRITES_AT_ONCE || segments.overQuota) relieved.openUnsafe()
       if (segments.overQuota) yield* Effect.sleep(REST_OVER_QUOTA)
       if (segments.unstored === 0) work.closeUnsafe()
-      yield* work.await
+      yield* Effect.timeoutOrElse(work.await, { duration: QUIET, orElse: () => (segments.shrink(), work.await) })
     }
   }).pipe(
     // What was not stored stays in memory as far as it fits, so a failed store alone loses nothing.

@@ -2,11 +2,12 @@
 export class Ring {
   readonly capacity: number
   size = 0
-  #storage: Uint8Array = new Uint8Array(0)
+  #storage: Uint8Array
   #end = 0
 
-  constructor(capacity: number) {
+  constructor(capacity: number, reserved: number = 0) {
     this.capacity = capacity
+    this.#storage = new Uint8Array(reserved)
   }
 
   append(chunk: Uint8Array): void {

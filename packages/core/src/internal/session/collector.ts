@@ -5,6 +5,9 @@ import { pauseBegins, sitOutPause } from "../pause.ts"
 import { now } from "../time.ts"
 import type { Session } from "./Session.ts"
 
+/** After a drain, new output gathers for this many milliseconds, or a flood would cost a round a chunk. */
+const GATHER = 20
+
 /**
  * The wait of every call. It drains output into the session's reply until the process is done, `wait` milliseconds
  * of unpaused time have passed, or `until` is completed, and tells which it was.
@@ -27,7 +30,7 @@ export const collect = Effect.fnUntraced(function* (
     const exited = Deferred.isDoneUnsafe(process.exited)
     const closed = Deferred.isDoneUnsafe(process.closed)
     const drained = unread.drain()
-    const output = unread.nextArrival()
+    const output = drained ? Effect.delay(unread.nextArrival(), GATHER) : unread.nextArrival()
 
     if (exited && closed && !drained) return "exit"
 

@@ -1,33 +1,34 @@
 import * as McpSchema from "effect/ai/McpSchema"
+import * as McpServer from "effect/ai/McpServer"
 import * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as Redacted from "effect/Redacted"
+import * as Schema from "effect/Schema"
 import { Action, Policy } from "@unified-exec/core/Policy"
 import type { Command } from "@unified-exec/core/Reply"
 
 const NO_ELICITATION = "the server runs with --approve ask, and this MCP client does not support elicitation."
 
+// Clients may answer an empty form without `content`, which Effect takes for a broken answer. So it has one field.
+const Answer = Schema.Struct({ approve: Schema.Boolean.annotate({ title: "Approve", default: true }) })
+
 const ask = Effect.fnUntraced(function* (action: Action) {
   const client = Option.getOrUndefined(yield* Effect.serviceOption(McpSchema.McpServerClient))
   if (client?.clientCapabilities.elicitation === undefined) return yield* Effect.fail({ message: NO_ELICITATION })
-  // Clients answer an empty form without `content`, which Effect takes for a broken answer. So it has one field.
-  const answer = yield* (yield* client.getClient).elicit({
-    mode: "form",
-    message: question(action),
-    requestedSchema: {
-      type: "object",
-      properties: { approve: { type: "boolean", title: "Approve", default: true } },
-      required: ["approve"]
-    }
-  })
-  return answer.action === "accept" && answer.content?.["approve"] === true
-}, Effect.scoped)
+  return yield* McpServer.elicit({ message: question(action), schema: Answer }).pipe(
+    Effect.provideService(McpSchema.McpServerClient, client),
+    Effect.map(({ approve }) => approve),
+    Effect.catch(({ cause }) =>
+      cause === undefined ? Effect.succeed(false) : Effect.fail({ message: "the MCP client gave no answer." })
+    )
+  )
+})
 
 /** Puts every action to the user of the MCP client whose call it is. */
 export const askingPolicy: Layer.Layer<Policy> = Policy.layer({ decide: () => Policy.ask, approve: ask })
 
-export const question = (action: Action): string =>
+const question = (action: Action): string =>
   Action.match(action, {
     Exec: ({ command, cwd, env, shell, login, tty }) => [
       "Run this command?",
