@@ -221,6 +221,9 @@ importers:
       node:
         specifier: 24.24.0
         version: 24.24.0
+      node-pty:
+        specifier: 1.2.0-beta.19
+        version: 1.2.0-beta.19
       oxfmt:
         specifier: 0.83.0
         version: 0.83.0

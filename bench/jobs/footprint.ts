@@ -1,0 +1,84 @@
+import { Until } from "@unified-exec/core"
+import assert from "node:assert/strict"
+import { readFileSync } from "node:fs"
+import { atMost, type Job } from "../support/Job.ts"
+import { FILE_BYTES, floodIn, isolated, shellIn } from "../support/setting.ts"
+import { repeat } from "../support/stats.ts"
+
+export const floodMemory: Job = {
+  name: "memory",
+  title: "Rise of peak RSS in a flood",
+  unit: "MiB",
+  rounds: 3,
+  prepare: async (cleanup) => {
+    const flood = floodIn(cleanup)
+    return {
+      "1 GiB": isolated("floodMemory", flood(16), String(16 * FILE_BYTES)),
+      "10 GiB": isolated("floodMemory", flood(160), String(160 * FILE_BYTES))
+    }
+  },
+  targets: [atMost(64, "MiB for 1 GiB", (of) => of("1 GiB")), atMost(64, "MiB for 10 GiB", (of) => of("10 GiB"))]
+}
+
+export const idleSessions: Job = {
+  name: "idle",
+  title: "1,000 idle pipe sessions",
+  unit: "KiB or count",
+  rounds: 3,
+  prepare: async () => ({ "RSS a session": isolated("idleSessions"), timers: isolated("idleSessions", "timers") }),
+  targets: [
+    atMost(100, "KiB a session", (of) => of("RSS a session")),
+    atMost(0, "Timers running", (of) => of("timers"))
+  ]
+}
+
+export const longWaits: Job = {
+  name: "waits",
+  title: "The host's CPU while 64 terminals are in 30 s waits for input",
+  unit: "% of a core",
+  rounds: 1,
+  prepare: async (cleanup) => {
+    const shell = await shellIn(cleanup)
+    const sessions = await repeat(64, () =>
+      shell.exec({ cmd: "echo up; sleep 600", tty: true, until: Until.pattern("up\n") })
+    )
+    return {
+      library: async () => {
+        const [before, began] = [process.cpuUsage(), performance.now()]
+        const replies = await Promise.all(
+          sessions.map(({ id }) => shell.poll(id, { until: Until.input, wait: 30_000 }))
+        )
+        const { user, system } = process.cpuUsage(before)
+        assert.ok(replies.every(({ ended }) => ended === "deadline"))
+        return (user + system) / 10 / (performance.now() - began)
+      }
+    }
+  },
+  targets: [atMost(2, "Per cent", (of) => of("library"))]
+}
+
+const NODE_LAYER = "@unified-exec/pty/NodeUnifiedExec"
+
+/** The modules of Effect that a built module imports, directly or through others of ours. */
+const effectImports = (url: string, seen = new Set<string>()): Array<string> =>
+  [...readFileSync(new URL(url), "utf8").matchAll(/^import .*from "(.+)";$/gm)].flatMap(([, name = ""]) => {
+    if (name.startsWith("effect/")) return [name]
+    const ours = name.startsWith(".")
+      ? new URL(name, url).href
+      : name.startsWith("@unified-exec/")
+        ? import.meta.resolve(name)
+        : undefined
+    return ours === undefined || seen.has(ours) ? [] : effectImports(ours, seen.add(ours))
+  })
+
+export const importTime: Job = {
+  name: "import",
+  title: "Importing the Node layer",
+  unit: "ms",
+  rounds: 21,
+  prepare: async () => ({
+    "the layer": isolated("importTime", NODE_LAYER),
+    "its Effect modules": isolated("importTime", ...new Set(effectImports(import.meta.resolve(NODE_LAYER))))
+  }),
+  targets: [atMost(1.3, "Time over that of its Effect modules", (of) => of("the layer") / of("its Effect modules"))]
+}

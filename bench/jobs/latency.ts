@@ -1,0 +1,163 @@
+import { Until } from "@unified-exec/core"
+import type { PromiseShell } from "@unified-exec/pty/PromiseShell"
+import assert from "node:assert/strict"
+import { bareSpawn, stockPty, withEffectSpawner, withExeca } from "../peers/libraries.ts"
+import { startMcp } from "../peers/mcp.ts"
+import { emptyCall, netTime, sessionOf } from "../peers/ToolPeer.ts"
+import { atLeast, atMost, type Job } from "../support/Job.ts"
+import { shellIn, throughTools } from "../support/setting.ts"
+import { median, quantile, repeat, time } from "../support/stats.ts"
+
+/** A sample is the median of a few calls in a row, so that a contender is not timed on another's leftovers. */
+const batch = (count: number, sample: () => Promise<number>) => async (): Promise<number> =>
+  median(await repeat(count, sample))
+
+const runsTrue = (shell: PromiseShell) =>
+  batch(20, () =>
+    time(
+      () => shell.exec({ cmd: "true" }),
+      ({ status }) => assert.deepEqual(status, { _tag: "Exited", code: 0 })
+    )
+  )
+
+export const shortCommand: Job = {
+  name: "true",
+  title: "`true` on a pipe",
+  unit: "ms",
+  rounds: 25,
+  prepare: async (cleanup) => {
+    const silent = (run: (cmd: string) => Promise<number>) =>
+      batch(20, () =>
+        time(
+          () => run("true"),
+          (bytes) => assert.equal(bytes, 0)
+        )
+      )
+    return {
+      library: runsTrue(await shellIn(cleanup)),
+      child_process: silent(bareSpawn),
+      execa: silent(withExeca),
+      ChildProcessSpawner: silent(withEffectSpawner),
+      ...(await throughTools(cleanup, (peer) =>
+        batch(3, () => netTime(peer, "exec_command", { cmd: "true", login: false }, /exited with code 0/))
+      ))
+    }
+  },
+  targets: [
+    atMost(1.5, "Time over a bare spawn's", (of) => of("library") / of("child_process")),
+    atLeast(1.5, "Speed over Codex's", (of) => of("Codex") / of("MCP server")),
+    atLeast(1, "Speed over execa's", (of) => of("execa") / of("library"))
+  ]
+}
+
+export const roundTrip: Job = {
+  name: "repl",
+  title: "A Python REPL round trip",
+  unit: "ms",
+  rounds: 21,
+  prepare: async (cleanup) => {
+    const cmd = "python3 -q"
+    const shell = await shellIn(cleanup)
+    const { id } = await shell.exec({ cmd, tty: true, until: Until.input })
+    const stock = cleanup.adopt(stockPty(cmd), (terminal) => terminal.kill())
+    const stockReply = (input: string): Promise<string> =>
+      new Promise((resolve) => {
+        let text = ""
+        const listener = stock.onData(
+          (chunk) => (text += chunk).endsWith(">>> ") && (listener.dispose(), resolve(text))
+        )
+        stock.write(input)
+      })
+    await stockReply("")
+    return {
+      library: batch(20, () =>
+        time(
+          () => shell.write(id, { input: "6 * 7\n", until: Until.input }),
+          ({ text }) => assert.match(text, /^42$/m)
+        )
+      ),
+      "node-pty, told the prompt": batch(20, () =>
+        time(
+          () => stockReply("6 * 7\n"),
+          (text) => assert.match(text, /^42\r$/m)
+        )
+      ),
+      ...(await throughTools(cleanup, async (peer) => {
+        const session_id = sessionOf(
+          await peer.call("exec_command", { cmd, tty: true, login: false, yield_time_ms: 2000 })
+        )
+        return batch(3, () => netTime(peer, "write_stdin", { session_id, chars: "6 * 7\n" }, /^42\r?$/m))
+      }))
+    }
+  },
+  targets: [
+    atMost(5, "Milliseconds", (of) => of("library")),
+    atLeast(50, "Speed over Codex's", (of) => of("Codex") / of("MCP server"))
+  ]
+}
+
+/** After each line of input it rests, so that the call is waiting, and then prints the monotonic clock. */
+const STAMPER = "import sys, time\nfor _ in sys.stdin: time.sleep(.003); print(time.monotonic_ns(), flush=True)"
+
+export const wakeUp: Job = {
+  name: "wake",
+  title: "From a child's write to the waiting call's return, 99th percentile of 300",
+  unit: "ms",
+  rounds: 5,
+  prepare: async (cleanup) => {
+    const shell = await shellIn(cleanup)
+    const { id } = await shell.exec({ cmd: ["python3", "-c", STAMPER], stdin: true, wait: 500 })
+    const p99 = async (): Promise<number> => {
+      const delays = await repeat(300, async () => {
+        const { text } = await shell.write(id, { input: "\n", until: Until.pattern("\n") })
+        return Number(process.hrtime.bigint() - BigInt(text)) / 1e6
+      })
+      return quantile(delays, 0.99)
+    }
+    return {
+      alone: p99,
+      "beside a flood": async () => {
+        const flood = await shell.exec({ cmd: "yes", wait: 250 })
+        return p99().finally(() => shell.kill(flood.id))
+      }
+    }
+  },
+  targets: [
+    atMost(2, "Milliseconds alone", (of) => of("alone")),
+    atMost(20, "Milliseconds beside a flood", (of) => of("beside a flood"))
+  ]
+}
+
+export const mcpServer: Job = {
+  name: "mcp",
+  title: "The MCP server",
+  unit: "ms",
+  rounds: 15,
+  prepare: async (cleanup) => {
+    const running = cleanup.use(await startMcp())
+    return {
+      "start to tool list": async () => {
+        const began = performance.now()
+        await using _ = await startMcp()
+        return performance.now() - began
+      },
+      "empty call": batch(20, () => emptyCall(running))
+    }
+  },
+  targets: [
+    atMost(400, "Milliseconds to start", (of) => of("start to tool list")),
+    atMost(2, "Milliseconds a call", (of) => of("empty call"))
+  ]
+}
+
+export const sandbox: Job = {
+  name: "sandbox",
+  title: "`true` in the sandbox",
+  unit: "ms",
+  rounds: 9,
+  prepare: async (cleanup) => ({
+    inside: runsTrue(await shellIn(cleanup, { sandbox: {} })),
+    outside: runsTrue(await shellIn(cleanup))
+  }),
+  targets: [atMost(30, "Milliseconds added", (of) => of("inside") - of("outside"))]
+}

@@ -1,0 +1,63 @@
+/** Usage: pnpm bench [--codex] [--json] [--publish] [job ...] */
+import { readFileSync, writeFileSync } from "node:fs"
+import { cpus, release, totalmem } from "node:os"
+import { parseArgs } from "node:util"
+import { floodMemory, idleSessions, importTime, longWaits } from "./jobs/footprint.ts"
+import { mcpServer, roundTrip, sandbox, shortCommand, wakeUp } from "./jobs/latency.ts"
+import { longFlood, pipeFlood, search, terminalFlood } from "./jobs/throughput.ts"
+import { CODEX_VERSION, enterCodexNamespace } from "./peers/codexInstall.ts"
+import { type Result, runJob } from "./support/Job.ts"
+import { chart, markdown } from "./support/report.ts"
+
+const JOBS = [
+  shortCommand,
+  roundTrip,
+  pipeFlood,
+  longFlood,
+  floodMemory,
+  terminalFlood,
+  wakeUp,
+  search,
+  idleSessions,
+  longWaits,
+  importTime,
+  mcpServer,
+  sandbox
+]
+
+const { values: flags, positionals: names } = parseArgs({
+  allowPositionals: true,
+  options: { codex: { type: "boolean" }, json: { type: "boolean" }, publish: { type: "boolean" } }
+})
+const unknown = names.find((name) => !JOBS.some((job) => job.name === name))
+if (unknown !== undefined)
+  throw new Error(`There is no job "${unknown}". The jobs are ${JOBS.map(({ name }) => name).join(", ")}.`)
+if (flags.publish && (!flags.codex || names.length > 0)) throw new Error("--publish needs --codex, and all the jobs.")
+if (flags.codex) enterCodexNamespace()
+process.env["SHELL"] = "/bin/bash"
+
+const machine =
+  `${cpus().length} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Linux ${release().split("-")[0]} ${process.arch}, ` +
+  `Node ${process.versions.node}${flags.codex ? `, Codex ${CODEX_VERSION}` : ""}`
+
+const results: Array<Result> = []
+if (!flags.json) console.log(`${machine}\n`)
+for (const job of JOBS.filter(({ name }) => names.length === 0 || names.includes(name))) {
+  const result = await runJob(job)
+  results.push(result)
+  if (!flags.json) console.log(`${markdown(result)}\n`)
+}
+if (flags.json) console.log(JSON.stringify({ machine, results }, undefined, 2))
+
+if (flags.publish) {
+  const page = new URL("../docs/performance.md", import.meta.url)
+  const figures = [`Measured on ${machine}.`, ...results.map(markdown)].join("\n\n")
+  writeFileSync(
+    page,
+    readFileSync(page, "utf8").replace(
+      /(?<=<!-- figures -->).*(?=<!-- end of figures -->)/s,
+      () => `\n\n${figures}\n\n`
+    )
+  )
+  writeFileSync(new URL("../docs/benchmark.svg", import.meta.url), chart(results))
+}

@@ -1,0 +1,17 @@
+/** Prints the KiB of RSS that each of 1,000 idle sessions adds, or the timers that run meanwhile. */
+import { Until } from "@unified-exec/core"
+import { openShell } from "@unified-exec/pty/PromiseShell"
+import assert from "node:assert/strict"
+
+const COUNT = 1000
+
+const settledRss = (): number => (gc?.(), process.memoryUsage.rss())
+
+await using shell = await openShell({ limits: { liveSessions: COUNT } })
+await shell.exec({ cmd: "echo up", until: Until.pattern("up") })
+const before = settledRss()
+for (let count = 0; count < COUNT; count++)
+  await shell.exec({ cmd: "echo up; exec sleep 600", until: Until.pattern("up") })
+assert.equal((await shell.list()).filter(({ status }) => status._tag === "Running").length, COUNT)
+const timers = process.getActiveResourcesInfo().filter((kind) => kind === "Timeout").length
+console.log(process.argv[2] === "timers" ? timers : (settledRss() - before) / 1024 / COUNT)

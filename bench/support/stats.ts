@@ -1,0 +1,19 @@
+export const quantile = (values: ReadonlyArray<number>, q: number): number =>
+  values.toSorted((a, b) => a - b)[Math.round(q * (values.length - 1))] ?? NaN
+
+export const median = (values: ReadonlyArray<number>): number => quantile(values, 0.5)
+
+/** The milliseconds that `task` takes. `check` then sees its result, off the clock, and throws if it is wrong. */
+export const time = async <A>(task: () => PromiseLike<A>, check: (result: A) => unknown): Promise<number> => {
+  const began = performance.now()
+  const result = await task()
+  const elapsed = performance.now() - began
+  check(result)
+  return elapsed
+}
+
+export const repeat = async <A>(count: number, task: (index: number) => Promise<A>): Promise<Array<A>> => {
+  const results: Array<A> = []
+  for (let index = 0; index < count; index++) results.push(await task(index))
+  return results
+}
