@@ -181,9 +181,28 @@ settings:
   autoInstallPeers: true
   excludeLinksFromLockfile: false
 
+overrides:
+  unified-exec>@unified-exec/core: link:packages/core
+
 importers:
 
   .:
+    dependencies:
+      '@unified-exec/core':
+        specifier: link:packages/core
+        version: link:packages/core
+      '@xterm/headless':
+        specifier: ^6.0.0
+        version: 6.0.0
+      node-ansiparser:
+        specifier: 2.2.1
+        version: 2.2.1
+      node-pty:
+        specifier: 1.2.0-beta.19
+        version: 1.2.0-beta.19
+      re2js:
+        specifier: ^2.12.0
+        version: 2.12.0
     devDependencies:
       '@arethetypeswrong/cli':
         specifier: ^0.18.5
@@ -203,9 +222,6 @@ importers:
       '@types/node':
         specifier: ^22.20.8
         version: 22.20.8
-      '@unified-exec/core':
-        specifier: ^0.1.0
-        version: link:packages/core
       '@unified-exec/pty':
         specifier: ^0.1.0
         version: link:packages/pty
@@ -221,9 +237,6 @@ importers:
       node:
         specifier: 24.24.0
         version: 24.24.0
-      node-pty:
-        specifier: 1.2.0-beta.19
-        version: 1.2.0-beta.19
       oxfmt:
         specifier: 0.83.0
         version: 0.83.0
@@ -236,6 +249,9 @@ importers:
       publint:
         specifier: ^0.3.25
         version: 0.3.25
+      rolldown:
+        specifier: ^1.6.0
+        version: 1.6.0
       typescript:
         specifier: 7.0.2
         version: 7.0.2
@@ -261,13 +277,19 @@ importers:
 
   packages/pty:
     dependencies:
-      '@effect/platform-node':
-        specifier: ^4.2.2
-        version: 4.2.2(effect@4.2.2)(redis@6.4.0)
+      '@xterm/headless':
+        specifier: ^6.0.0
+        version: 6.0.0
       node-pty:
         specifier: 1.2.0-beta.19
         version: 1.2.0-beta.19
+      re2js:
+        specifier: ^2.12.0
+        version: 2.12.0
     devDependencies:
+      '@effect/platform-node':
+        specifier: ^4.2.2
+        version: 4.2.2(effect@4.2.2)(redis@6.4.0)
       '@unified-exec/core':
         specifier: ^0.1.0
         version: link:../core

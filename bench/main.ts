@@ -1,4 +1,5 @@
 /** Usage: pnpm bench [--codex] [--json] [--publish] [job ...] */
+import { fork } from "node:child_process"
 import { readFileSync, writeFileSync } from "node:fs"
 import { cpus, release, totalmem } from "node:os"
 import { parseArgs } from "node:util"
@@ -27,7 +28,12 @@ const JOBS = [
 
 const { values: flags, positionals: names } = parseArgs({
   allowPositionals: true,
-  options: { codex: { type: "boolean" }, json: { type: "boolean" }, publish: { type: "boolean" } }
+  options: {
+    codex: { type: "boolean" },
+    json: { type: "boolean" },
+    publish: { type: "boolean" },
+    alone: { type: "boolean" }
+  }
 })
 const unknown = names.find((name) => !JOBS.some((job) => job.name === name))
 if (unknown !== undefined)
@@ -36,6 +42,21 @@ if (flags.publish && (!flags.codex || names.length > 0)) throw new Error("--publ
 if (flags.codex) enterCodexNamespace()
 process.env["SHELL"] = "/bin/bash"
 
+// Each job has a process of its own: a spawn costs more the larger its host has grown.
+const alone = flags.alone ? JOBS.find(({ name }) => name === names[0]) : undefined
+if (alone !== undefined) {
+  const result = await runJob(alone)
+  await new Promise((sent) => process.send?.(result, sent))
+  process.exit()
+}
+
+const runAlone = (name: string): Promise<Result> =>
+  new Promise((resolve, reject) =>
+    fork(import.meta.filename, ["--alone", name, ...(flags.codex ? ["--codex"] : [])])
+      .on("message", (result: Result) => resolve(result))
+      .on("close", () => reject(new Error(`The job "${name}" failed.`)))
+  )
+
 const machine =
   `${cpus().length} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Linux ${release().split("-")[0]} ${process.arch}, ` +
   `Node ${process.versions.node}${flags.codex ? `, Codex ${CODEX_VERSION}` : ""}`
@@ -43,7 +64,7 @@ const machine =
 const results: Array<Result> = []
 if (!flags.json) console.log(`${machine}\n`)
 for (const job of JOBS.filter(({ name }) => names.length === 0 || names.includes(name))) {
-  const result = await runJob(job)
+  const result = await runAlone(job.name)
   results.push(result)
   if (!flags.json) console.log(`${markdown(result)}\n`)
 }

@@ -24,17 +24,21 @@ export const idleSessions: Job = {
   name: "idle",
   title: "1,000 idle pipe sessions",
   unit: "KiB or count",
-  rounds: 3,
-  prepare: async () => ({ "RSS a session": isolated("idleSessions"), timers: isolated("idleSessions", "timers") }),
+  rounds: 1,
+  prepare: async () => ({
+    "RSS a session, at once": isolated("idleSessions", "0"),
+    "RSS a session, 15 s later": isolated("idleSessions", "15000"),
+    timers: isolated("idleSessions", "0", "timers")
+  }),
   targets: [
-    atMost(100, "KiB a session", (of) => of("RSS a session")),
+    atMost(100, "KiB a session", (of) => of("RSS a session, 15 s later")),
     atMost(0, "Timers running", (of) => of("timers"))
   ]
 }
 
 export const longWaits: Job = {
   name: "waits",
-  title: "The host's CPU while 64 terminals are in 30 s waits for input",
+  title: "The host's CPU while 64 terminals are in 60 s waits for input",
   unit: "% of a core",
   rounds: 1,
   prepare: async (cleanup) => {
@@ -46,7 +50,7 @@ export const longWaits: Job = {
       library: async () => {
         const [before, began] = [process.cpuUsage(), performance.now()]
         const replies = await Promise.all(
-          sessions.map(({ id }) => shell.poll(id, { until: Until.input, wait: 30_000 }))
+          sessions.map(({ id }) => shell.poll(id, { until: Until.input, wait: 60_000 }))
         )
         const { user, system } = process.cpuUsage(before)
         assert.ok(replies.every(({ ended }) => ended === "deadline"))

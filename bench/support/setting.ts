@@ -40,9 +40,7 @@ export const isolated =
   (probe: string, ...args: ReadonlyArray<string>): (() => Promise<number>) =>
   async () =>
     Number(
-      execFileSync(
-        process.execPath,
-        ["--expose-gc", fileURLToPath(new URL(`../probes/${probe}.ts`, import.meta.url)), ...args],
-        { encoding: "utf8" }
-      )
+      execFileSync(process.execPath, [fileURLToPath(new URL(`../probes/${probe}.ts`, import.meta.url)), ...args], {
+        encoding: "utf8"
+      })
     )

@@ -3,14 +3,14 @@ import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
 import * as NodeServices from "@effect/platform-node/NodeServices"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
+import manifest from "../package.json" with { type: "json" }
 import { mcp } from "./internal/cli/mcp.ts"
 import { run } from "./internal/cli/run.ts"
-import { version } from "./internal/cli/version.ts"
 
 Command.make("unified-exec").pipe(
   Command.withDescription("Long-lived shell sessions for agents"),
-  Command.withSubcommands([mcp, run]),
-  Command.run({ version }),
+  Command.withSubcommands([mcp(manifest.version), run]),
+  Command.run({ version: manifest.version }),
   Effect.provide(NodeServices.layer),
   NodeRuntime.runMain
 )

@@ -6,8 +6,11 @@ import type { OnReadOpts } from "node:net"
 import type { Readable } from "node:stream"
 import { errorCode } from "./os.ts"
 
-/** All readers share it: a chunk is consumed before the next read. */
-const buffer = new Uint8Array(64 * 1024)
+/** All readers share it: a chunk is consumed before the next read. A `Buffer`, for its much faster `indexOf`. */
+const buffer = Buffer.alloc(64 * 1024)
+
+/** The most that a read from a terminal gives on Linux. */
+const TERMINAL_READ = 4095
 
 /** More than the kernel can be holding. A descendant's flood must not keep a drain going. */
 const MAX_DRAIN_BYTES = 1024 * 1024 + buffer.length
@@ -46,7 +49,7 @@ export const readOutput = ({ fd, open, onClose }: Source, onOutput: (chunk: Uint
 
   const callback = (length: number, bytes: Uint8Array): boolean => {
     const began = performance.now()
-    onOutput(bytes.subarray(0, length))
+    onOutput(bytes.subarray(0, length === TERMINAL_READ && fd !== undefined ? fillUp(fd, length) : length))
     worked += performance.now() - began
     if (worked > TIME_SLICE) {
       worked = 0
@@ -93,10 +96,19 @@ export const readOutput = ({ fd, open, onClose }: Source, onOutput: (chunk: Uint
   }
 }
 
+/** In a flood, gathers a terminal's small reads into one chunk. Gives the length that the buffer then has. */
+const fillUp = (fd: number, start: number): number => {
+  let length = start
+  for (let last = TERMINAL_READ; last > 0 && length + TERMINAL_READ <= buffer.length; length += last) {
+    last = readNow(fd, length) ?? 0
+  }
+  return length
+}
+
 /** 0 at the end, which a terminal reports as EIO; `undefined` if there is nothing yet. */
-const readNow = (fd: number): number | undefined => {
+const readNow = (fd: number, offset: number = 0): number | undefined => {
   try {
-    return readSync(fd, buffer)
+    return readSync(fd, buffer, offset, buffer.length - offset, null)
   } catch (error) {
     return errorCode(error) === "EAGAIN" ? undefined : 0
   }

@@ -1,6 +1,8 @@
 import * as Bytes from "effect/Bytes"
 import { boundaryBefore } from "./utf8.ts"
 
+const NOTHING = new Uint8Array(0)
+
 export interface Frame {
   readonly offset: number
   readonly bytes: Uint8Array
@@ -11,7 +13,7 @@ export class Framer {
   readonly #size: number
   #budget: number
   #offset = 0
-  #incomplete: Uint8Array = new Uint8Array(0)
+  #incomplete: Uint8Array = NOTHING
 
   constructor(size: number, budget: number) {
     this.#size = size
@@ -35,8 +37,9 @@ export class Framer {
 
   /** Passes over a chunk that no one would see. It costs no budget. */
   skip(chunk: Uint8Array): void {
-    const ending = this.#join(chunk.subarray(-3))
-    const incomplete = ending.slice(boundaryBefore(ending))
+    const ending = chunk.length < 3 ? this.#join(chunk) : chunk
+    const start = boundaryBefore(ending)
+    const incomplete = start === ending.length ? NOTHING : new Uint8Array(ending.subarray(start))
     this.#offset += this.#incomplete.length + chunk.length - incomplete.length
     this.#incomplete = incomplete
   }

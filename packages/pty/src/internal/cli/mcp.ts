@@ -5,7 +5,6 @@ import * as Layer from "effect/Layer"
 import { serviceFlags, serviceLayer } from "./serviceFlags.ts"
 import { askingPolicy } from "../mcp/approval.ts"
 import { serve } from "../mcp/server.ts"
-import { version } from "./version.ts"
 
 const config = {
   approve: Flag.Literals("approve", ["allow", "ask"]).pipe(
@@ -15,6 +14,7 @@ const config = {
   service: serviceFlags
 }
 
-export const mcp = Command.make("mcp", config, ({ approve, service }) =>
-  Effect.provide(serve(version), Layer.provide(serviceLayer(service), approve === "ask" ? askingPolicy : Layer.empty))
-).pipe(Command.withDescription("Serve the shell tools to an MCP client over stdio"))
+export const mcp = (version: string) =>
+  Command.make("mcp", config, ({ approve, service }) =>
+    Effect.provide(serve(version), Layer.provide(serviceLayer(service), approve === "ask" ? askingPolicy : Layer.empty))
+  ).pipe(Command.withDescription("Serve the shell tools to an MCP client over stdio"))

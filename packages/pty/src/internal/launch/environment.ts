@@ -13,7 +13,8 @@ const UTF8_LOCALE = process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8"
 
 export const commandEnvironment = (overrides: Environment, tty: boolean, passEnv: ReadonlySet<string>): Environment => {
   const env: Record<string, string> = {}
-  for (const name of Object.keys(process.env)) {
+  // Listing `process.env` with `Object.keys` asks the OS about each name once more.
+  for (const name of Object.getOwnPropertyNames(process.env)) {
     const withheld = !passEnv.has(name) && (CREDENTIAL.test(name) || OF_HOST_TERMINAL.has(name))
     if (!withheld) env[name] = process.env[name] ?? ""
   }

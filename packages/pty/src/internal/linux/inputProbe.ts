@@ -11,6 +11,9 @@ const CONTROLLING_TERMINAL = 5 << 8
 /** A timer that is further off than this is housekeeping, as in vim and V8, and not work about to happen. */
 const TIMER_HORIZON = 3500
 
+/** Two timers that are due within this many milliseconds of each other are taken for the same. */
+const SAME_TIMER = 150
+
 /** Milliseconds for which a wait must last: with nothing else to wake for; with more; and beyond its own timeout. */
 const SETTLE_ALONE = 1
 const SETTLE_LISTENING = 20
@@ -36,8 +39,15 @@ interface Waiting extends Reading {
 
 export const makeInputProbe = (leader: number, slave: number): InputProbe => {
   const terminal = fstatSync(slave)
+  // A timer that was housekeeping stays so as it draws near. Node's REPL has one for its first sixteen seconds.
+  let housekeepingDue = -Infinity
+  const isHousekeeping = (timeout: number): boolean => {
+    const due = performance.now() + timeout
+    if (timeout > TIMER_HORIZON && timeout < Infinity) housekeepingDue = due
+    return timeout > TIMER_HORIZON || Math.abs(due - housekeepingDue) < SAME_TIMER
+  }
   // A process that is unreadable, or went away meanwhile, leaves the question open.
-  const inspect = (): Waiting | undefined => attempt(() => findWait(leader, terminal))
+  const inspect = (): Waiting | undefined => attempt(() => findWait(leader, terminal, isHousekeeping))
   let stale: string | undefined
   return {
     expectInput: () => void (stale = inspect()?.turn),
@@ -48,7 +58,11 @@ export const makeInputProbe = (leader: number, slave: number): InputProbe => {
   }
 }
 
-const findWait = (leader: number, terminal: Stats): Waiting | undefined => {
+const findWait = (
+  leader: number,
+  terminal: Stats,
+  isHousekeeping: (timeout: number) => boolean
+): Waiting | undefined => {
   const isTerminal = (pid: number, fd: number): boolean => {
     const file = statSync(`/proc/${pid}/fd/${fd}`, { throwIfNoEntry: false })
     return file?.rdev === CONTROLLING_TERMINAL || (file?.rdev === terminal.rdev && file.dev === terminal.dev)
@@ -68,7 +82,7 @@ const findWait = (leader: number, terminal: Stats): Waiting | undefined => {
     const alone = reads && blocked.fds.length === 1 && stat.threads === 1
     if (reads) readers.push(thread)
     if (reads && !alone) listening = true
-    if (blocked.timeout > TIMER_HORIZON) continue
+    if (reads ? isHousekeeping(blocked.timeout) : blocked.timeout > TIMER_HORIZON) continue
     // A timer in an event loop is work to come. One on a bare read is how some prompts wait, such as Python 3.13's.
     if (!alone) return undefined
     polling = blocked.timeout

@@ -1,0 +1,45 @@
+import { assert, it } from "@effect/vitest"
+import { Effect, Stream } from "effect"
+import { LanguageModel, type Response, Tool } from "effect/ai"
+import { agent } from "./agent.ts"
+
+it.live("a model drives a prompt through the toolkit, and mends its own mistake", () =>
+  Effect.gen(function* () {
+    const calls = [
+      [
+        "exec_command",
+        { cmd: "printf 'Name? '; read name; echo Hello $name", shell: "sh", tty: "true", workdir: null }
+      ],
+      ["write_stdin", { session_id: "the first", chars: "Ada\n" }],
+      ["write_stdin", { session_id: 1000, chars: "Ada\n", yield_time_ms: 30_000 }]
+    ] as const
+    let results: Array<string> = []
+
+    const model = yield* LanguageModel.make({
+      streamText: () => Stream.die("The agent does not stream"),
+      generateText: ({ prompt, tools }) =>
+        Effect.sync((): Array<Response.PartEncoded> => {
+          assert.deepStrictEqual(
+            tools.map((tool) => Tool.getJsonSchema(tool)["required"]),
+            [["cmd"], ["session_id"], ["session_id"], ["session_id"], [], ["session_id"]]
+          )
+          results = prompt.content
+            .flatMap((message) => (message.role === "tool" ? message.content : []))
+            .flatMap((part) =>
+              part.type === "tool-result" ? [`${part.isFailure ? "failed" : "ok"}: ${String(part.result)}`] : []
+            )
+          const [name, params] = calls[results.length] ?? []
+          return [
+            name
+              ? { type: "tool-call", id: `call ${results.length}`, name, params }
+              : { type: "text", text: "Greeted." }
+          ]
+        })
+    })
+
+    assert.strictEqual(yield* Effect.provideService(agent("Greet Ada"), LanguageModel.LanguageModel, model), "Greeted.")
+    assert.match(results[0] ?? "", /^ok: .*session ID 1000.*Wait ended: input\nOutput:\nName\? $/s)
+    assert.match(results[1] ?? "", /^failed: Invalid arguments: .*session_id/)
+    assert.match(results[2] ?? "", /^ok: .*code 0.*Hello Ada\n$/s)
+  })
+)

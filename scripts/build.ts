@@ -1,0 +1,49 @@
+/** Builds each package's `dist`: declarations by tsc, and JavaScript in few files, since each file slows an import. */
+import { execFileSync } from "node:child_process"
+import { chmodSync, globSync, readFileSync, rmSync } from "node:fs"
+import { createRequire } from "node:module"
+import { dirname, join } from "node:path"
+import { build } from "rolldown"
+
+const require = createRequire(import.meta.url)
+const root = dirname(import.meta.dirname)
+const installed = (name: string, file: string): string => join(dirname(require.resolve(`${name}/package.json`)), file)
+
+for (const name of ["core", "pty", "test"]) {
+  const cwd = join(root, "packages", name)
+  rmSync(join(cwd, "dist"), { recursive: true, force: true })
+  execFileSync(process.execPath, [installed("typescript", "bin/tsc"), "-p", "tsconfig.build.json"], {
+    cwd,
+    stdio: "inherit"
+  })
+  await build({
+    cwd,
+    input: globSync("src/*.ts", { cwd }).filter((path) => path !== "src/bin.ts"),
+    platform: "node",
+    external: /^(?!src\/)[^./]/,
+    preserveEntrySignatures: "allow-extension",
+    output: { dir: "dist", chunkFileNames: "internal/[name].js", sourcemap: true, sourcemapExcludeSources: true }
+  })
+}
+
+// The executable carries its own Effect, cut down to what it uses: loading the whole would take most of a second.
+const pty = join(root, "packages", "pty")
+await build({
+  cwd: pty,
+  input: "src/bin.ts",
+  platform: "node",
+  external: ["node-pty", "re2js", "@xterm/headless"],
+  resolve: { conditionNames: ["unified-exec-source", "import", "node", "default"] },
+  output: {
+    dir: "dist",
+    chunkFileNames: "internal/bin-[name].js",
+    comments: false,
+    postFooter: ["effect", "node-ansiparser"].map(notice).join("\n")
+  }
+})
+chmodSync(join(pty, "dist", "bin.js"), 0o755)
+
+function notice(name: string): string {
+  const licence = join(root, "packages", "core", "node_modules", name, "LICENSE")
+  return `/*! Includes ${name}.\n\n${readFileSync(licence, "utf8")}*/`
+}

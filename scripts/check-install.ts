@@ -1,0 +1,108 @@
+/** Installs the packages in each way that the README offers, outside the checkout, and uses what was installed. */
+import assert from "node:assert/strict"
+import { execFileSync } from "node:child_process"
+import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { dirname, join } from "node:path"
+
+const root = dirname(import.meta.dirname)
+const work = mkdtempSync(join(tmpdir(), "unified-exec-install-"))
+
+// Settings that pnpm hands to its scripts would make the installs behave as if they were in this workspace.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(p?npm_(package|lifecycle|config_(local_prefix|call|package))|NODE_PATH$)/i.test(name)
+  )
+)
+
+const run = (cwd: string, file: string, ...args: ReadonlyArray<string>): string => {
+  try {
+    return execFileSync(file, args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] })
+  } catch (error) {
+    console.error(error instanceof Error && "stdout" in error ? error.stdout : "")
+    throw error
+  }
+}
+
+/** `from` turns a package's folder into the name that it is imported by. */
+const consumer = (from: (name: string) => string): string => `
+import { type Reply, UnifiedExec, Until } from "${from("core")}"
+import { ShellToolkit } from "${from("core")}/ShellToolkit"
+import { NodeUnifiedExec } from "${from("pty")}"
+import { openShell } from "${from("pty")}/PromiseShell"
+import * as Sandbox from "${from("pty")}/Sandbox"
+import * as TestShell from "${from("test")}/TestShell"
+import { Effect } from "effect"
+
+const program = UnifiedExec.use((shell) => shell.exec({ cmd: "echo terminal", tty: true, until: Until.pattern("never") }))
+const real: Reply = await Effect.runPromise(Effect.provide(program, NodeUnifiedExec.layer()))
+const scripted = await Effect.runPromise(Effect.provide(program, TestShell.layer(({ emit }) => emit("scripted"))))
+const shell = await openShell()
+// @ts-expect-error The types are there, and are not \`any\`.
+const piped: number = (await shell.exec({ cmd: "echo pipe" })).text
+await shell.close()
+console.log(JSON.stringify([real.text, scripted.text, piped, Object.keys(ShellToolkit.tools).length, typeof Sandbox.layer]))
+`
+
+const tryInstall = (
+  name: string,
+  from: (name: string) => string,
+  ...install: readonly [string, ...Array<string>]
+): void => {
+  const project = join(work, name)
+  mkdirSync(project)
+  writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }))
+  writeFileSync(join(project, "main.ts"), consumer(from))
+  run(project, ...install, "effect@4.2", "@types/node@22")
+  run(
+    project,
+    join(root, "node_modules/.bin/tsc"),
+    "--noEmit",
+    "--strict",
+    "--skipLibCheck",
+    "--module",
+    "nodenext",
+    "--types",
+    "node",
+    "main.ts"
+  )
+  assert.deepEqual(JSON.parse(run(project, process.execPath, "main.ts")), [
+    "terminal\n",
+    "scripted",
+    "pipe\n",
+    6,
+    "function"
+  ])
+  assert.match(
+    run(project, "node_modules/.bin/unified-exec", "run", "--tty", "echo installed"),
+    /code 0.*Output:\ninstalled\n/s
+  )
+  console.log(`Installing by ${name} works.`)
+}
+
+try {
+  const { packageManager }: { packageManager: string } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"))
+  run(root, "npx", "-y", packageManager, "--recursive", "pack", "--pack-destination", work)
+  const tarballs = globSync(join(work, "*.tgz"))
+  assert.equal(tarballs.length, 3)
+  for (const tarball of tarballs) {
+    run(root, "publint", "run", "--strict", tarball)
+    run(root, "attw", "--profile", "esm-only", tarball)
+  }
+  console.log("publint and attw pass.")
+
+  tryInstall("npm", (name) => `@unified-exec/${name}`, "npm", "install", ...tarballs)
+  tryInstall(
+    "pnpm",
+    (name) => `@unified-exec/${name}`,
+    "npx",
+    "-y",
+    packageManager,
+    "add",
+    "--allow-build=node-pty",
+    ...tarballs
+  )
+  tryInstall("git", (name) => `unified-exec/${name}`, "npm", "install", `git+file://${root}`)
+} finally {
+  rmSync(work, { recursive: true })
+}

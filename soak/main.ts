@@ -1,0 +1,47 @@
+/** Usage: pnpm soak [mix | terminals | sessions | repls | host-kills] [--seconds N] [--count N] [--seed TEXT] */
+import { Effect } from "effect"
+import { mkdtempSync, rmSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
+import { parseArgs } from "node:util"
+import { assertNothingLeft, holdings } from "./leftovers.ts"
+import { hostKills, mix, repls, sessions, terminals, type Trial } from "./trials.ts"
+
+const TRIALS: Readonly<Record<string, readonly [Trial, count: number]>> = {
+  mix: [mix, Infinity],
+  terminals: [terminals, 1000],
+  sessions: [sessions, 1000],
+  repls: [repls, 2000],
+  "host-kills": [hostKills, 100]
+}
+
+const {
+  values,
+  positionals: [name = "mix"]
+} = parseArgs({
+  allowPositionals: true,
+  options: { seconds: { type: "string" }, count: { type: "string" }, seed: { type: "string", default: "1" } }
+})
+const [trial, usualCount] = TRIALS[name] ?? []
+if (trial === undefined)
+  throw new Error(`There is no trial "${name}". The trials are ${Object.keys(TRIALS).join(", ")}.`)
+const extent = {
+  seed: values.seed,
+  count: Number(values.count ?? usualCount),
+  seconds: Number(values.seconds ?? (values.count ? Infinity : 60))
+}
+if (!(extent.count > 0 && extent.seconds > 0)) throw new Error("--count and --seconds take a number above 0.")
+
+const directory = mkdtempSync(join(tmpdir(), "unified-exec-soak-"))
+Object.assign(process.env, { TMPDIR: directory, SHELL: "bash" })
+try {
+  // So that what Node and the libraries set up once is not taken for a leak.
+  await Effect.runPromise(mix({ count: 400, seconds: Infinity, seed: "warm-up" }))
+  const before = await holdings()
+  const found = await Effect.runPromise(trial(extent))
+  console.log(
+    `${name}, seed ${extent.seed}, Node ${process.versions.node}: ${found}; ${await assertNothingLeft(before)}`
+  )
+} finally {
+  rmSync(directory, { recursive: true })
+}
