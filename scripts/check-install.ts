@@ -82,7 +82,7 @@ const tryInstall = (
 
 try {
   const { packageManager }: { packageManager: string } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"))
-  run(root, "npx", "-y", packageManager, "--recursive", "pack", "--pack-destination", work)
+  run(root, "npx", "-y", packageManager, "--filter", "@unified-exec/*", "pack", "--pack-destination", work)
   const tarballs = globSync(join(work, "*.tgz"))
   assert.equal(tarballs.length, 3)
   for (const tarball of tarballs) {

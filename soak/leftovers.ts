@@ -26,6 +26,9 @@ export interface Holdings {
 export const holdings = async (): Promise<Holdings> => {
   // Descriptors and threads are let go of a moment after their owners.
   await setTimeout(100)
+  // The memory of buffers is only given back by the collection after the one that finds them dead.
+  gc?.()
+  await setTimeout(100)
   gc?.()
   const { heapUsed, arrayBuffers } = process.memoryUsage()
   return {

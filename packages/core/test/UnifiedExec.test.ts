@@ -70,7 +70,9 @@ describe("the table of sessions", () => {
       const events = yield* TestShell.recordEvents
       yield* Effect.timeoutOption(shell.exec({ cmd: "endless" }), 100)
       assert.isEmpty(yield* shell.list)
-      assert.deepInclude((yield* events).at(-1)?.event, { outcome: { _tag: "Exited", code: 143, signal: "SIGTERM" } })
+      assert.deepInclude((yield* events.soFar).at(-1)?.event, {
+        outcome: { _tag: "Exited", code: 143, signal: "SIGTERM" }
+      })
     })
   )
 
@@ -157,7 +159,7 @@ it.effect(
       yield* roundTrip(ExecRequest, { cmd, wait: "1 second", until: Until.any(Until.input, Until.idle(500)) })
     )
     assert.deepStrictEqual(yield* roundTrip(Reply, reply), reply)
-    for (const { event } of yield* events) assert.strictEqual((yield* roundTrip(Event, event))._tag, event._tag)
+    for (const { event } of yield* events.soFar) assert.strictEqual((yield* roundTrip(Event, event))._tag, event._tag)
   })
 )
 

@@ -54,7 +54,7 @@ const warmUp: Effect.Effect<void> = UnifiedExec.use((shell) =>
       Layer.provide(ScriptedBackend.layer(() => Effect.void))
     )
   ),
-  Effect.updateContext((_: Context.Context<never>) => Context.empty()),
+  Effect.setContext(Context.empty()),
   Effect.orDie,
   Effect.asVoid
 )
@@ -91,9 +91,9 @@ export interface Recorded {
 /** More turns of the scheduler than a reply and its `End` can be apart. */
 const TURNS_TO_ARRIVE = 16
 
-/** Records events from now on. The result gives those so far. */
+/** Records events from now on. */
 export const recordEvents: Effect.Effect<
-  Effect.Effect<ReadonlyArray<Recorded>>,
+  { readonly soFar: Effect.Effect<ReadonlyArray<Recorded>> },
   never,
   UnifiedExec | Scope.Scope
 > = Effect.gen(function* () {
@@ -104,8 +104,9 @@ export const recordEvents: Effect.Effect<
     Effect.orDie,
     Effect.forkScoped({ startImmediately: true })
   )
-  return Effect.replicateEffect(Effect.yieldNow, TURNS_TO_ARRIVE, { discard: true }).pipe(
+  const soFar = Effect.replicateEffect(Effect.yieldNow, TURNS_TO_ARRIVE, { discard: true }).pipe(
     Effect.andThen(() => recording.pollUnsafe() ?? Effect.void),
     Effect.map(() => [...recorded])
   )
+  return { soFar }
 })

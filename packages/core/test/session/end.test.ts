@@ -43,7 +43,7 @@ describe("the output fiber", () => {
       assert.deepStrictEqual([yield* now, end.text], [100, "a\ufffd"])
       yield* Effect.sleep(100)
       assert.deepStrictEqual(
-        deltasIn(yield* events).map((delta) => delta.bytes),
+        deltasIn(yield* events.soFar).map((delta) => delta.bytes),
         [bytes("a"), HALF_E]
       )
     })
@@ -55,7 +55,7 @@ describe("the output fiber", () => {
       const events = yield* TestShell.recordEvents
       yield* shell.awaitEnd((yield* shell.exec({ cmd })).id)
       assert.deepStrictEqual(
-        deltasIn(yield* events).map((delta) => [delta.offset, text(delta.bytes)]),
+        deltasIn(yield* events.soFar).map((delta) => [delta.offset, text(delta.bytes)]),
         [[0, "é"]]
       )
     })
@@ -73,7 +73,7 @@ describe("the output fiber", () => {
         const events = yield* TestShell.recordEvents
         const end = yield* shell.awaitEnd((yield* shell.exec({ cmd })).id)
         assert.deepStrictEqual(
-          deltasIn(yield* events).map((delta) => delta.bytes),
+          deltasIn(yield* events.soFar).map((delta) => delta.bytes),
           [new Uint8Array(6).fill(0xff), bytes("🐙")]
         )
         assert.strictEqual(end.text, `${"\ufffd".repeat(6)}🐙éend`)
@@ -93,7 +93,7 @@ describe("the exit watcher", () => {
         const { id } = yield* shell.exec({ cmd, cwd: "/srv", stdin: true, wait: 250, callId: "first" })
         yield* shell.write(id, { input: Redacted.make("hunter2\n"), callId: "second" })
         const end = yield* shell.awaitEnd(id)
-        const seen = (yield* events).map(({ event }) => event)
+        const seen = (yield* events.soFar).map(({ event }) => event)
         assert.deepStrictEqual(
           seen.map((event) => `${event._tag} ${event.callId}`),
           ["Begin first", "Delta first", "Interaction second", "Delta first", "End first"]
@@ -122,7 +122,7 @@ describe("the exit watcher", () => {
             [yield* now, error.message, error.reply.text, codeOf(error.reply)],
             [10, "denied", output, -1]
           )
-          const ends = endsIn(yield* events).map((end) => [end.time, end.text, end.outcome])
+          const ends = endsIn(yield* events.soFar).map((end) => [end.time, end.text, end.outcome])
           assert.deepStrictEqual(ends, [[10, expected, { _tag: "Failed", code: -1, message: "denied" }]])
           assert.deepStrictEqual(settled, ["discarded"])
         },
@@ -189,7 +189,7 @@ describe("the exit watcher", () => {
       yield* at(50, Pause.during(Effect.sleep(700)))
       yield* shell.exec({ cmd })
       assert.deepStrictEqual(
-        endsIn(yield* events).map(({ time }) => time),
+        endsIn(yield* events.soFar).map(({ time }) => time),
         [750]
       )
     })

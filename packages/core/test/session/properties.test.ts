@@ -62,7 +62,7 @@ const observe = Effect.fnUntraced(function* (plan: Plan) {
     }
     yield* Effect.sleep("2 minutes")
     yield* turn(shell.poll(id), 1000)
-    return yield* events
+    return yield* events.soFar
   }).pipe(
     Effect.scoped,
     Effect.provide([

@@ -1,3 +1,4 @@
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
 import { type ChildProcess, spawn, type SpawnOptions } from "node:child_process"
@@ -77,10 +78,17 @@ export const helperEnvironment = (): Readonly<Record<string, string>> => ({
   LC_ALL: "C"
 })
 
-/** Runs such a program to its end, and gives what it printed. */
-export const runHelper = (file: string, args: ReadonlyArray<string>): Effect.Effect<string, SpawnFailed> =>
-  startChild(file, args, { stdio: ["ignore", "pipe", "ignore"], env: helperEnvironment(), cwd: "/" }, ({ child }) => {
-    let output = ""
-    child.stdout?.setEncoding("utf8").on("data", (text: string) => (output += text))
-    return new Promise<string>((resolve) => child.on("close", () => resolve(output)))
-  }).pipe(Effect.flatMap((output) => Effect.promise(() => output)))
+/** Runs such a program to its end. */
+export const runChild = (
+  file: string,
+  args: ReadonlyArray<string>,
+  stdio: ChildOptions["stdio"],
+  listen: (child: ChildProcess) => void
+): Effect.Effect<void, SpawnFailed> =>
+  Effect.suspend(() =>
+    startChild(file, args, { stdio, env: helperEnvironment(), cwd: "/" }, ({ child }) => {
+      const closed = Deferred.makeUnsafe<void>()
+      listen(child.on("close", () => Deferred.doneUnsafe(closed, Effect.void)))
+      return closed
+    })
+  ).pipe(Effect.flatMap(Deferred.await))

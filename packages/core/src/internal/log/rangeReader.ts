@@ -36,7 +36,8 @@ export const rangeReader = (listing: Listing, range: Range, show: ShowLine): Rea
     const bytes = Bytes.concat(parts)
     const all = show(bytes)
     if (state !== "goes on" && listing.fits(all.text)) {
-      return void listing.add({ ...place, text: all.text, ...(state !== "whole" && { cut: true }) }, all.note)
+      listing.add({ ...place, text: all.text, ...(state !== "whole" && { cut: true }) }, all.note)
+      return undefined
     }
     if (listing.lines.length > 0) return listing.stopAt(number, startByte)
     const length = longestFit(bytes, listing, show)

@@ -17,10 +17,8 @@ const ALIASES = table({
 const PLAIN = table({ enter: "\r", tab: "\t", escape: ESC, backspace: "\x7f", space: " " })
 const CURSOR = table({ up: "A", down: "B", right: "C", left: "D", home: "H", end: "F" })
 const LOW_FUNCTION = table({ f1: "P", f2: "Q", f3: "R", f4: "S" })
-const NUMBERED = table({
-  ...{ insert: "2", delete: "3", pageup: "5", pagedown: "6" },
-  ...{ f5: "15", f6: "17", f7: "18", f8: "19", f9: "20", f10: "21", f11: "23", f12: "24" }
-})
+const EDITING = table({ insert: "2", delete: "3", pageup: "5", pagedown: "6" })
+const HIGH_FUNCTION = table({ f5: "15", f6: "17", f7: "18", f8: "19", f9: "20", f10: "21", f11: "23", f12: "24" })
 
 const SHIFT = 1
 const ALT = 2
@@ -56,7 +54,7 @@ const encodeKey = (key: string, modifiers: number, applicationCursor: boolean): 
   if (name === "tab" && modifiers === SHIFT) return `${ESC}[Z`
   const plain = PLAIN.get(name)
   if (plain !== undefined) return encodeCharacter(plain, name === "space" ? modifiers : modifiers & ALT)
-  const number = NUMBERED.get(name)
+  const number = EDITING.get(name) ?? HIGH_FUNCTION.get(name)
   if (number !== undefined) return `${ESC}[${number}${modifiers === 0 ? "" : `;${modifiers + 1}`}~`
   const letter = CURSOR.get(name) ?? LOW_FUNCTION.get(name)
   if (letter === undefined) return undefined

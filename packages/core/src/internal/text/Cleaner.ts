@@ -1,4 +1,3 @@
-/// <reference path="./node-ansiparser.d.ts" />
 import AnsiParser from "node-ansiparser"
 import type { Size } from "../../ProcessBackend.ts"
 import { Page } from "./Page.ts"

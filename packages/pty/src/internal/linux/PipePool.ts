@@ -1,8 +1,9 @@
 import * as Effect from "effect/Effect"
+import * as Result from "effect/Result"
 import type * as Scope from "effect/Scope"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
 import { closeSync, constants, openSync } from "node:fs"
-import { helperEnvironment, startChild } from "../children.ts"
+import { runChild } from "../children.ts"
 import { attempt, outOf, spawnFailure } from "../os.ts"
 
 const MAX_SPARE = 8
@@ -53,22 +54,13 @@ export const makePipePool: Effect.Effect<PipePool, never, Scope.Scope> = Effect.
 
 const openReader = (path: string): number => openSync(path, constants.O_RDONLY | constants.O_NONBLOCK)
 
-const borrowPipe: Effect.Effect<number, SpawnFailed> = Effect.suspend(() =>
-  startChild(
-    "/bin/sh",
-    ["-c", LEND_A_PIPE],
-    { stdio: ["pipe", "pipe", "ignore"], env: helperEnvironment(), cwd: "/" },
-    ({ child }) => {
-      let borrowed: Effect.Effect<number, SpawnFailed> = Effect.fail(outOf("processes"))
-      child.stdout?.once("data", (pid: Buffer) => {
-        try {
-          borrowed = Effect.succeed(openReader(`/proc/${Number(pid.toString())}/fd/4`))
-        } catch (error) {
-          borrowed = Effect.fail(spawnFailure(error))
-        }
-        child.stdin?.destroy()
-      })
-      return new Promise<typeof borrowed>((resolve) => child.on("close", () => resolve(borrowed)))
-    }
+const borrowPipe: Effect.Effect<number, SpawnFailed> = Effect.gen(function* () {
+  let borrowed: Result.Result<number, SpawnFailed> = Result.fail(outOf("processes"))
+  yield* runChild("/bin/sh", ["-c", LEND_A_PIPE], ["pipe", "pipe", "ignore"], ({ stdin, stdout }) =>
+    stdout?.once("data", (pid: Buffer) => {
+      borrowed = Result.try({ try: () => openReader(`/proc/${Number(pid.toString())}/fd/4`), catch: spawnFailure })
+      stdin?.destroy()
+    })
   )
-).pipe(Effect.flatMap((result) => Effect.flatten(Effect.promise(() => result))))
+  return yield* Effect.fromResult(borrowed)
+})

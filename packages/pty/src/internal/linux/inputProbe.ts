@@ -40,11 +40,13 @@ interface Waiting extends Reading {
 export const makeInputProbe = (leader: number, slave: number): InputProbe => {
   const terminal = fstatSync(slave)
   // A timer that was housekeeping stays so as it draws near. Node's REPL has one for its first sixteen seconds.
-  let housekeepingDue = -Infinity
+  let housekeeping = { timeout: NaN, due: NaN }
   const isHousekeeping = (timeout: number): boolean => {
     const due = performance.now() + timeout
-    if (timeout > TIMER_HORIZON && timeout < Infinity) housekeepingDue = due
-    return timeout > TIMER_HORIZON || Math.abs(due - housekeepingDue) < SAME_TIMER
+    // The kernel shows the timeout that a wait began with, so only the first sight of it tells when it is due.
+    if (timeout > TIMER_HORIZON && timeout < Infinity && timeout !== housekeeping.timeout)
+      housekeeping = { timeout, due }
+    return timeout > TIMER_HORIZON || Math.abs(due - housekeeping.due) < SAME_TIMER
   }
   // A process that is unreadable, or went away meanwhile, leaves the question open.
   const inspect = (): Waiting | undefined => attempt(() => findWait(leader, terminal, isHousekeeping))

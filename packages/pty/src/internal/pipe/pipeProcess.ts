@@ -96,7 +96,7 @@ const pipeSource = (fd: Pipe["reader"], pool: PipePool | undefined): Source => (
 
 const socketSource = ({ stdout }: ChildProcess): Source => ({
   fd: undefined,
-  open: ({ callback }) => (stdout ?? new Socket()).on("data", (chunk: Buffer) => callback(chunk.length, chunk))
+  open: (onread) => (stdout ?? new Socket()).on("data", (chunk: Buffer) => onread.callback(chunk.length, chunk))
 })
 
 const streamInput = (stdin: Writable): ProcessInput => ({

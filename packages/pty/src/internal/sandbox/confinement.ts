@@ -44,7 +44,7 @@ export const makeConfinement = Effect.fnUntraced(function* (
   const seccomp = yield* namelessFile(filter)
   const writable = [workspace, ...alsoWritable.map((path) => realpathSync(path))].toSorted()
   const namespaces = yield* holdNamespaces(programs, writable, seccomp)
-  const issuePass = yield* serveProxy(yield* listenInside(namespaces), rules)
+  const { issuePass } = yield* serveProxy(yield* listenInside(namespaces), rules)
 
   const confine: Confinement["confine"] = Effect.fnUntraced(function* ({ argv, env, cwd }) {
     if (!namespaces.isAlive()) return yield* sandboxFailure("its first process was killed. Restart the service.")
@@ -57,23 +57,10 @@ export const makeConfinement = Effect.fnUntraced(function* (
     // The command's variables only take effect inside: `LD_PRELOAD` must not reach what sets the sandbox up.
     // They travel in a file, since anyone can read a process's arguments.
     const settings = [
-      ...[
-        "--dev-bind",
-        "/",
-        "/",
-        "--dev",
-        "/dev",
-        "--proc",
-        "/proc",
-        ...mounts,
-        "--cap-drop",
-        "ALL",
-        "--chdir",
-        cwd,
-        "--clearenv"
-      ],
-      ...Object.entries(variables).flatMap(([name, value]) => ["--setenv", name, value])
-    ]
+      ["--dev-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", ...mounts],
+      ["--cap-drop", "ALL", "--chdir", cwd, "--clearenv"],
+      Object.entries(variables).flatMap(([name, value]) => ["--setenv", name, value])
+    ].flat()
     const settingsFile = yield* namelessFile(settings.map((word) => `${word}\0`).join(""))
     const script = `trap '' ${SHIELDED.join(" ")}
 exec 3<${settingsFile} 4<${seccomp} 5<${namespaces.inner}/user 6<${namespaces.inner}/pid`

@@ -10,6 +10,7 @@ import type { SpawnFailed } from "@unified-exec/core/Errors"
 import type { ChildProcess } from "node:child_process"
 import { helperEnvironment, isRunning, startChild, stop } from "../children.ts"
 import { readProc } from "../linux/proc.ts"
+import { bind } from "./protections.ts"
 import { type Programs, sandboxFailure } from "./requirements.ts"
 
 const SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/nix/store"]
@@ -32,30 +33,18 @@ export const holdNamespaces = Effect.fnUntraced(function* (
   seccompPath: string
 ): Effect.fn.Return<Namespaces, SpawnFailed, Scope.Scope> {
   const outer = [
-    ...["--unshare-user", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--die-with-parent"],
-    ...[
-      "--ro-bind",
-      "/",
-      "/",
-      "--dev-bind",
-      "/dev",
-      "/dev",
-      "--bind",
-      "/proc",
-      "/proc",
-      "--tmpfs",
-      "/tmp",
-      "--tmpfs",
-      "/run"
-    ],
-    ...writable.flatMap((directory) => ["--bind", directory, directory]),
-    ...["--remount-ro", "/run"]
-  ]
+    ["--unshare-user", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--die-with-parent"],
+    [...bind("--ro-bind", "/"), ...bind("--dev-bind", "/dev"), ...bind("--bind", "/proc")],
+    ["--tmpfs", "/tmp", "--tmpfs", "/run"],
+    writable.flatMap((directory) => bind("--bind", directory)),
+    ["--remount-ro", "/run"]
+  ].flat()
   // Commands can look at and into the first process, so it has no right that they lack.
   const inner = [
-    ...["--unshare-user", "--unshare-pid", "--as-pid-1", "--die-with-parent", "--cap-drop", "ALL", "--seccomp", "3"],
-    ...["--clearenv", ...SYSTEM.flatMap((path) => ["--ro-bind-try", path, path])]
-  ]
+    ["--unshare-user", "--unshare-pid", "--as-pid-1", "--die-with-parent"],
+    ["--cap-drop", "ALL", "--seccomp", "3", "--clearenv"],
+    SYSTEM.flatMap((path) => bind("--ro-bind-try", path))
+  ].flat()
   // It reaps orphans by ignoring SIGCHLD, echoes to say that it is ready, and ends with its input, as do all inside.
   const first = [env, "--ignore-signal=CHLD", "cat"]
 
@@ -76,7 +65,8 @@ export const holdNamespaces = Effect.fnUntraced(function* (
 
   const outerPid = onlyChild(pid)
   const join = (...names: ReadonlyArray<readonly [flag: string, file: string]>): ReadonlyArray<string> => [
-    ...[nsenter, "--preserve-credentials"],
+    nsenter,
+    "--preserve-credentials",
     ...names.map(([flag, file]) => `--${flag}=/proc/${outerPid}/ns/${file}`),
     "--"
   ]

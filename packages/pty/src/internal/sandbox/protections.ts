@@ -6,39 +6,12 @@ import { homedir } from "node:os"
 import { join } from "node:path"
 import { attempt } from "../os.ts"
 
-const CREDENTIALS = [
-  ...[
-    ".ssh",
-    ".gnupg",
-    ".aws",
-    ".azure",
-    ".kube",
-    ".docker",
-    ".oci",
-    ".password-store",
-    ".terraform.d",
-    ".codex",
-    ".claude"
-  ],
-  ...[
-    ".config/gcloud",
-    ".config/gh",
-    ".config/glab-cli",
-    ".config/op",
-    ".config/git/credentials",
-    ".local/share/keyrings"
-  ],
-  ...[
-    ".netrc",
-    ".git-credentials",
-    ".npmrc",
-    ".pypirc",
-    ".pgpass",
-    ".vault-token",
-    ".cargo/credentials.toml",
-    ".claude.json"
-  ]
-]
+const CREDENTIALS = `
+  .ssh .gnupg .aws .azure .kube .docker .oci .password-store .terraform.d .codex .claude .claude.json
+  .config/gcloud .config/gh .config/glab-cli .config/op .config/git/credentials .local/share/keyrings
+  .netrc .git-credentials .npmrc .pypirc .pgpass .vault-token .cargo/credentials.toml`
+  .trim()
+  .split(/\s+/)
 
 /** `root` is the sandbox's file system, as the host reaches it. */
 export const hideCredentials = (root: string): Array<string> =>
@@ -54,18 +27,21 @@ export const protectGit = (workspace: string): Array<string> => {
   const git = join(workspace, ".git")
   if (!existsSync(git)) return []
   // In a linked work tree it is a file that says where the repository is.
-  if (!statSync(git).isDirectory()) return ["--ro-bind", git, git]
+  if (!statSync(git).isDirectory()) return bind("--ro-bind", git)
   const modules = existsSync(join(git, "modules")) ? submodulesIn(join(git, "modules")) : []
   // A directory that is a mount point cannot be renamed, and so cannot be swapped for another.
   return [git, ...modules].flatMap((directory) => [
-    ...["--bind", directory, directory],
-    ...["hooks", "config", "config.worktree"].flatMap((name) => [
-      "--ro-bind-try",
-      join(directory, name),
-      join(directory, name)
-    ])
+    ...bind("--bind", directory),
+    ...["hooks", "config", "config.worktree"].flatMap((name) => bind("--ro-bind-try", join(directory, name)))
   ])
 }
+
+/** Bubblewrap's words for mounting a path on itself. */
+export const bind = (how: "--bind" | "--ro-bind" | "--ro-bind-try" | "--dev-bind", path: string): Array<string> => [
+  how,
+  path,
+  path
+]
 
 const submodulesIn = (directory: string): Array<string> =>
   existsSync(join(directory, "HEAD"))

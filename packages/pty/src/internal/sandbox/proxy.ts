@@ -23,7 +23,7 @@ const CHALLENGE = 'Basic realm="unified-exec"'
 export const serveProxy = Effect.fnUntraced(function* (
   listener: Server,
   rules: ReadonlyArray<HostRule>
-): Effect.fn.Return<Effect.Effect<Pass, never, Scope.Scope>, never, Scope.Scope> {
+): Effect.fn.Return<{ readonly issuePass: Effect.Effect<Pass, never, Scope.Scope> }, never, Scope.Scope> {
   const passes = new Map<string | undefined, Pass>()
   const sockets = new Set<Socket>()
 
@@ -64,7 +64,7 @@ export const serveProxy = Effect.fnUntraced(function* (
 
   const address = listener.address()
   const port = typeof address === "object" ? address?.port : undefined
-  return Effect.gen(function* () {
+  const issuePass = Effect.gen(function* () {
     const credentials = `command:${randomUUID()}`
     const header = `Basic ${btoa(credentials)}`
     const pass: Pass = { url: `http://${credentials}@127.0.0.1:${port}`, refused: yield* Deferred.make<string>() }
@@ -72,6 +72,7 @@ export const serveProxy = Effect.fnUntraced(function* (
     yield* Effect.addFinalizer(() => Effect.sync(() => passes.delete(header)))
     return pass
   })
+  return { issuePass }
 })
 
 const tunnel = (client: Duplex, head: Buffer, target: Target): void => {

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { ProcessInput } from "@unified-exec/core/ProcessBackend"
 import { writeSync } from "node:fs"
-import { runHelper } from "../children.ts"
+import { runChild } from "../children.ts"
 import { errorCode, realSleep } from "../os.ts"
 
 const CTRL_C = Uint8Array.of(0x03)
@@ -31,11 +31,6 @@ export interface Keyboard extends ProcessInput {
 export const makeKeyboard = ({ master, path, isOpen, beforeWrite }: Line): Keyboard => {
   /** Bytes typed since the line was last emptied. */
   let column = 0
-
-  const isCanonical = runHelper("stty", [process.platform === "linux" ? "-F" : "-f", path, "-a"]).pipe(
-    Effect.map((settings) => /\sicanon\b/.test(settings)),
-    Effect.orElseSucceed(() => false)
-  )
 
   /** How many bytes the terminal took, or `undefined` if it will take no more. */
   const offer = (bytes: Uint8Array): number | undefined => {
@@ -71,7 +66,7 @@ export const makeKeyboard = ({ master, path, isOpen, beforeWrite }: Line): Keybo
 
   return {
     write: Effect.fnUntraced(function* (bytes, onTaken) {
-      const canonical = yield* Effect.cached(isCanonical)
+      const canonical = yield* Effect.cached(isCanonical(path))
       for (let rest = bytes; rest.length > 0;) {
         const piece = rest.subarray(0, fitting(rest))
         if (!(yield* type(piece, onTaken))) return
@@ -84,7 +79,7 @@ export const makeKeyboard = ({ master, path, isOpen, beforeWrite }: Line): Keybo
     }),
     end: Effect.gen(function* () {
       // After an unfinished line, the first Ctrl-D only hands that over.
-      if (column > 0 && (yield* isCanonical)) yield* type(CTRL_D)
+      if (column > 0 && (yield* isCanonical(path))) yield* type(CTRL_D)
       yield* type(CTRL_D)
     }),
     interrupt: Effect.sync(() => {
@@ -93,3 +88,15 @@ export const makeKeyboard = ({ master, path, isOpen, beforeWrite }: Line): Keybo
     })
   }
 }
+
+const isCanonical = Effect.fnUntraced(function* (path: string): Effect.fn.Return<boolean> {
+  let settings = ""
+  const args = [process.platform === "linux" ? "-F" : "-f", path, "-a"]
+  yield* Effect.ignore(
+    runChild("stty", args, ["ignore", "pipe", "ignore"], ({ stdout }) =>
+      stdout?.on("data", (text: Buffer) => (settings += text.toString()))
+    )
+  )
+  // If there is no telling, a stray Ctrl-D in raw input is easier to notice than a line that was cut.
+  return !/\s-icanon\b/.test(settings)
+})
