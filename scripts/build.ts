@@ -5,9 +5,14 @@ import { createRequire } from "node:module"
 import { dirname, join } from "node:path"
 import { build } from "rolldown"
 
-const require = createRequire(import.meta.url)
 const root = dirname(import.meta.dirname)
+
+// npm and pnpm put a dependency in different places.
+const require = createRequire(join(root, "packages", "core", "package.json"))
 const installed = (name: string, file: string): string => join(dirname(require.resolve(`${name}/package.json`)), file)
+
+const notice = (name: string): string =>
+  `/*! Includes ${name}.\n\n${readFileSync(installed(name, "LICENSE"), "utf8")}*/`
 
 for (const name of ["core", "pty", "test"]) {
   const cwd = join(root, "packages", name)
@@ -42,8 +47,3 @@ await build({
   }
 })
 chmodSync(join(pty, "dist", "bin.js"), 0o755)
-
-function notice(name: string): string {
-  const licence = join(root, "packages", "core", "node_modules", name, "LICENSE")
-  return `/*! Includes ${name}.\n\n${readFileSync(licence, "utf8")}*/`
-}

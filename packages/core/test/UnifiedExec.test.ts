@@ -128,7 +128,7 @@ describe("bad input", () => {
         shell.events(7)
       ]) {
         const failing: Effect.Effect<unknown, { message: string }, Scope.Scope> = call
-        assert.include((yield* Effect.flip(failing)).message, "No session has ID 7")
+        assert.include((yield* Effect.flip(Effect.asVoid(failing))).message, "No session has ID 7")
       }
     })
   )
