@@ -2,6 +2,8 @@
 import * as Schema from "effect/Schema"
 import { Note } from "./Reply.ts"
 
+export const MAX_PAGE_BYTES = 64 * 1024 * 1024
+
 const between = (minimum: number, maximum: number) =>
   Schema.optional(Schema.Int.check(Schema.isBetween({ minimum, maximum })))
 
@@ -13,7 +15,7 @@ export const LogRequest = Schema.Struct({
   /** At most this many lines, or with a pattern this many matches. */
   maxLines: between(1, Number.MAX_SAFE_INTEGER),
   /** About this much text. The default is 1 MiB. */
-  maxBytes: between(1, 64 * 1024 * 1024),
+  maxBytes: between(1, MAX_PAGE_BYTES),
   /** Gives only the lines that match this regular expression, and `context` lines around each. */
   pattern: Schema.optional(Schema.String),
   context: between(0, 1000),

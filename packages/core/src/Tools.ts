@@ -12,6 +12,7 @@ import { pageText, screenText, sessionsText } from "./internal/tools/listingText
 import * as P from "./internal/tools/parameters.ts"
 import { replyText } from "./internal/tools/replyText.ts"
 import { compilePattern } from "./internal/text/Pattern.ts"
+import { MAX_PAGE_BYTES } from "./Log.ts"
 import type { Reply } from "./Reply.ts"
 import { type ExecError, type Shell, UnifiedExec, type WriteError } from "./UnifiedExec.ts"
 import * as Until from "./Until.ts"
@@ -41,7 +42,6 @@ const tool = <const Name extends string, A>(
 
 const DEFAULT_TOKENS = 10_000
 const BYTES_PER_TOKEN = 4
-const MAX_PAGE_BYTES = 64 * 1024 * 1024
 const DEFAULT_LINES = 500
 
 const session_id = P.required(P.integer(0)())

@@ -94,6 +94,31 @@ describe("reading", () => {
 })
 
 describe("searching", () => {
+  for (const [name, output, pattern, expected] of [
+    ["a redraw", "error: disk\rprogress 100% done\n", "^error", "1: error: disk"],
+    ["binary data", "\0\0\0\x1b[31mERROR\x1b[0m: bad\0\0\0\x01".padEnd(60, "\0"), "ERROR: bad", "1: ERROR: bad"],
+    ["a byte order mark", "\ufeffname,age\n", "^name", "1: name,age"]
+  ] as const) {
+    it.effect(
+      `finds text behind ${name}`,
+      on(steps(output), function* (shell) {
+        assert.deepStrictEqual(numbered(yield* shell.readLog((yield* shell.exec({ cmd })).id, { pattern })), [expected])
+      })
+    )
+  }
+
+  for (const filler of ["\x1b[31mx\x1b[0m", Uint8Array.of(0xe9), "é"]) {
+    it.effect(
+      `paging from where a match is said to be leads to it, after ${JSON.stringify(filler)}`,
+      on(steps(...Array.from({ length: 3000 }, () => filler), "NEEDLE"), function* (shell) {
+        const { id } = yield* shell.exec({ cmd })
+        const [line] = (yield* shell.readLog(id, { pattern: "NEEDLE" })).lines
+        assert.isAbove(line?.startByte ?? 0, 0)
+        assert.include((yield* shell.readLog(id, { startByte: line?.startByte })).lines[0]?.text, "NEEDLE")
+      })
+    )
+  }
+
   it.effect(
     "gives matches with context, and goes on where it stopped",
     on(
@@ -111,7 +136,7 @@ describe("searching", () => {
             [12_777, false]
           ]
         )
-        assert.deepStrictEqual(page.next, { startLine: 30_000, startByte: 0 })
+        assert.deepStrictEqual(page.next, { startLine: 29_999, startByte: 0 })
         const every = yield* readAll(shell, id, { pattern: "000$", maxBytes: 40 })
         assert.deepStrictEqual(
           every.lines.map(({ number }) => number / 1000),

@@ -13,6 +13,7 @@ describe("Until.pattern", () => {
     ["in what the reply omits", "^5000$", steps(100, lines(1, 30_000), forever), 100],
     ["at the end of a prompt, after a moment's silence", "> $", steps(100, "> ", forever), 110],
     ["not in a line that goes on", "^10$", steps("10", 5, "0\n", 95, "10\n", forever), 100],
+    ["not in a line that goes on at once", "^1$", steps("1", "0\n", 100, "1\n", forever), 100],
     ["not where a long line was cut", "^b", steps("a", "b".repeat(9000), 5, "b", 95, "\nb", forever), 100]
   ] as const) {
     it.effect(

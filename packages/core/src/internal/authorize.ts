@@ -1,6 +1,8 @@
 import * as Cause from "effect/Cause"
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Option from "effect/Option"
+import type * as Scope from "effect/Scope"
 import { Denied } from "../Errors.ts"
 import { Pause } from "../Pause.ts"
 import { type Action, Policy, type Rules } from "../Policy.ts"
@@ -9,12 +11,16 @@ import { describe } from "./extension.ts"
 export type Authorize = (action: Action) => Effect.Effect<void, Denied>
 
 /** A policy counts whether it was provided to the layer or around the call, so that neither wiring fails open. */
-export const makeAuthorize = Effect.fnUntraced(function* (pause: Pause["Service"]): Effect.fn.Return<Authorize> {
+export const makeAuthorize = Effect.fnUntraced(function* (
+  pause: Pause["Service"]
+): Effect.fn.Return<Authorize, never, Scope.Scope> {
   const ofLayer = Option.toArray(yield* Effect.serviceOption(Policy))
+  const closed = yield* Deferred.make<never, Denied>()
+  yield* Effect.addFinalizer(() => Deferred.fail(closed, new Denied({ reason: "the service closed." })))
   return Effect.fnUntraced(function* (action) {
     const ofCall = Option.toArray(yield* Effect.serviceOption(Policy))
     for (const rules of new Set([...ofLayer, ...ofCall])) {
-      yield* Effect.provideService(enforce(rules, action), Pause, pause)
+      yield* Effect.raceFirst(Effect.provideService(enforce(rules, action), Pause, pause), Deferred.await(closed))
     }
   })
 })

@@ -71,3 +71,20 @@ it.effect.each([
     assert.strictEqual(emulator.read().text, rows.join("\n").trimEnd())
   })
 )
+
+it.effect(
+  "text after a clear keeps its tabs and long lines",
+  on(steps(`error\r\n\x1b[H\x1b[2Ja\tb  \r\n${"x".repeat(300)}`), function* (shell) {
+    assert.deepInclude(yield* shell.exec({ cmd, tty: true }), {
+      text: `a\tb  \n${"x".repeat(300)}`,
+      notes: [{ _tag: "Folded" }]
+    })
+  })
+)
+
+it.effect(
+  "a sequence with a huge count does not hold the host",
+  on(steps("\x1b[2000000000Lok"), function* (shell) {
+    assert.strictEqual((yield* shell.screen((yield* shell.exec({ cmd, tty: true })).id)).text, "ok")
+  })
+)

@@ -7,10 +7,10 @@ import { bytes, seeded, tagsOf } from "../support.ts"
 
 const TERMINAL = { cols: 10, rows: 5 }
 
-const narrate = (narrator: Narrator, output: string | Uint8Array, capacity = 1 << 20) => {
+const narrate = (narrator: Narrator, output: string | Uint8Array, capacity = 1 << 20, isLast = true) => {
   const buffer = new HeadTail(capacity)
   buffer.append(typeof output === "string" ? bytes(output) : output)
-  return narrator.narrate(buffer.excerpt())
+  return narrator.narrate(buffer.excerpt(), isLast)
 }
 
 describe("on a pipe", () => {
@@ -18,6 +18,7 @@ describe("on a pipe", () => {
     "all:\n\tcc -o x x.c  \n\n",
     "dos\r\nlines\r\n",
     "mixed\r\nends\n",
+    "one line from an old Mac\r",
     "\ufeffwith a byte order mark",
     "page\fbreak\x1f",
     "mojibake â\u0080\u009d and a real \ufffd",
@@ -30,7 +31,7 @@ describe("on a pipe", () => {
   it.each([
     ["colours", "\x1b[1;31mred\x1b[0m \x1b[38:2::1:2:3mrgb\x1b(B\x1b[m", "red rgb", false],
     ["titles and links", "\x1b]0;títle\x07\x1b]8;;http://x\x1b\\link\x1b]8;;\x1b\\", "link", false],
-    ["a title that never ends", "\x1b]0;oops\nerror\n", "\nerror\n", false],
+    ["a title that never ends", "\x1b]0;oops\nerror\n", "\nerror\n", true],
     ["carriage returns", "step 1\rstep 2\rstep 3\r\x1b[Kok\n", "ok\n", true],
     ["a shorter frame", "12345\rab\n", "ab345\n", true],
     ["a growing frame", "#\r##\r###\n", "###\n", false],
@@ -51,11 +52,30 @@ describe("on a pipe", () => {
   it.each([
     ["Latin-1", Buffer.from("café\n", "latin1"), "caf\ufffd\n", "NotUtf8"],
     ["NUL separators", bytes("./one\0./two\0"), "./one␀./two␀", "Binary"],
+    ["short names with NULs", bytes("a\0b\0"), "a␀b␀", "Binary"],
+    [
+      "text right after binary",
+      Buffer.from("\x7fELF\0\0\xff\0error: no such config\n", "latin1"),
+      "[binary data]\nerror: no such config\n",
+      "Binary"
+    ],
+    [
+      "Latin-1 beside binary",
+      Buffer.from("caf\xe9 ERROR one\n\0\n", "latin1"),
+      "caf\ufffd ERROR one\n[binary data]\n",
+      "Binary"
+    ],
+    [
+      "blank lines after binary",
+      Buffer.from(`\xff\0${"\n".repeat(300_000)}`, "latin1"),
+      `[binary data]${"\n".repeat(300_000)}`,
+      "Binary"
+    ],
     ["UTF-16", Buffer.from("\ufeffa,b\r\n1,2\r\n", "utf16le"), "[binary data]", "Binary"],
     [
       "binary amid text",
       Buffer.from("before\n\x89PNG\r\n\x1a\n\0\0\x1b]\xff\nab\n\x01\xfe\nafter it all\n", "latin1"),
-      "before\n[binary data]\nafter it all\n",
+      "before\n\ufffdPNG\r\n[binary data]\nafter it all\n",
       "Binary"
     ]
   ])("%s is flagged", (_, output, text, note) => {
@@ -70,6 +90,8 @@ describe("on a terminal", () => {
     ["a long line stays whole", "0123456789abcdef\r\n", "0123456789abcdef\n"],
     ["readline's wrap loses nothing", "0123456789 \rabc\r\n", "0123456789abc\n"],
     ["cursor-up counts wrapped rows", "top\r\n0123456789abc\r\n\x1b[2A\x1b[Jnew\r\n", "top\nnew\n"],
+    ["a status bar is left out", `\x1b[0;4r${"line\r\n\x1b7\x1b[5;0f[###]\x1b8".repeat(6)}`, "line\n".repeat(6)],
+    ["cursor-down stops at the bottom", `${"\x1b[9B".repeat(9)}x`, "\n\n\n\nx"],
     ["line editing", "acd\b\b\x1b[1@b\x1b[C\x1b[1P", "abc"],
     ["a visit to the alternate screen leaves nothing", "a\r\n\x1b[?1049h\x1b[Hjunk\x1b[?1049lb", "a\nb"]
   ])("%s", (_, output, text) => assert.strictEqual(narrate(new Narrator(TERMINAL), output).text, text))
@@ -78,13 +100,18 @@ describe("on a terminal", () => {
 describe("between replies", () => {
   it.each([
     ["a split sequence", ["a\x1b[3", "1mb"], ["a", "b"]],
+    [
+      "a run after a clear comes whole",
+      ["\x1bcFAIL\nrun 1\n", "\x1bcFAIL\nrun 2\n", "\x1b[H\x1b[JFAIL\nrun 2\n"],
+      ["FAIL\nrun 1\n", "FAIL\nrun 2\n", "FAIL\nrun 2\n"]
+    ],
     ["a split CRLF", ["a\r", "\nb"], ["a", "\r\nb"]],
     ["a redrawn line comes again whole", ["ok\nat 10%", "\b\b\b20%"], ["ok\nat 10%", "at 20%"]],
     ["a redrawn block comes from its first change", ["a 1\nb 1\n", "\x1b[2Aa 1\nb 2\n"], ["a 1\nb 1\n", "b 2\n"]]
   ])("%s", (_, outputs, texts) => {
     const narrator = new Narrator(undefined)
     assert.deepStrictEqual(
-      outputs.map((output) => narrate(narrator, output).text),
+      outputs.map((output) => narrate(narrator, output, undefined, false).text),
       texts
     )
   })

@@ -1,6 +1,7 @@
 import type { LogLine, LogPage } from "../../Log.ts"
 import { encode } from "../output/utf8.ts"
 import type { LineText } from "./lineText.ts"
+import type { Block } from "./scan.ts"
 
 /** What a line's number and its line feed add to its text. */
 const LINE_OVERHEAD = 8
@@ -33,7 +34,7 @@ export class Listing {
 }
 
 /** Takes a log's blocks in order, and fills a listing from them. */
-export interface Reader<Block> {
+export interface Reader {
   readonly visit: (block: Block) => "stop" | undefined
   /** The log ended without a "stop". */
   readonly end: () => void

@@ -10,7 +10,7 @@ export const MAX_UNSTORED = 16
 /** Even when the store cannot keep up, so many segments of the start stay. */
 const MIN_HEAD = 4
 
-export const OVER_QUOTA = "the output is over the log's quota"
+const OVER_QUOTA = "the output is over the log's quota"
 
 export interface Segment {
   readonly start: Position

@@ -26,7 +26,7 @@ export const cleaned =
 
 // oxlint-disable-next-line no-control-regex
 const SPECIAL = /[\x00-\x08\x0b-\x1f\x7f\\]/g
-const SPECIAL_OR_HIGH = /[^\t -[\]-~]/g
+const SPECIAL_OR_HIGH = /[^\t\n -[\]-~]/g
 
 /** Every byte can be told from the text. */
 export const escaped: ShowLine = (bytes) => ({

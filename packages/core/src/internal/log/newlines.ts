@@ -1,4 +1,4 @@
-export const LF = 0x0a
+import { LF } from "../output/utf8.ts"
 
 /** Counts line feeds four bytes at a time: every byte of a flood passes through here. */
 export const countNewlines = (bytes: Uint8Array): number => {

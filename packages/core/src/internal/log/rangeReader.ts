@@ -1,10 +1,8 @@
 import * as Bytes from "effect/Bytes"
-import { boundaryBefore } from "../output/utf8.ts"
+import { boundaryBefore, ESC } from "../output/utf8.ts"
 import type { ShowLine } from "./lineText.ts"
 import type { Listing, Reader } from "./Listing.ts"
-import { type Block, splitLines } from "./scan.ts"
-
-const ESC = 0x1b
+import { splitLines } from "./scan.ts"
 
 /** A line of redraws may clean down to a few words, so this much of it is gathered before giving up on it. */
 const MIN_GATHERED = 1024 * 1024
@@ -23,7 +21,7 @@ export interface Range {
 }
 
 /** Lists consecutive lines. One that is longer than the whole page is cut, and the next page goes on inside it. */
-export const rangeReader = (listing: Listing, range: Range, show: ShowLine): Reader<Block> => {
+export const rangeReader = (listing: Listing, range: Range, show: ShowLine): Reader => {
   let line: Gathered | undefined
 
   const list = (

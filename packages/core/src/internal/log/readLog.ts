@@ -33,7 +33,7 @@ export const readLog = Effect.fnUntraced(function* (
   const from = segments.kept.findLast(
     ({ start }) => start.line < startLine || (start.line === startLine && start.column <= (pattern ? 0 : startByte))
   )
-  yield* scan(log, from?.start.offset ?? 0, end.offset, reader.visit)
+  yield* scan(log, { start: from?.start.offset ?? 0, end: end.offset, blockBytes: pattern?.slice }, reader.visit)
   if (listing.next === undefined) reader.end()
 
   return {

@@ -1,11 +1,16 @@
 import * as Bytes from "effect/Bytes"
 import * as Effect from "effect/Effect"
-import { boundaryBefore } from "../output/utf8.ts"
-import { advance, LF, type Position } from "./newlines.ts"
+import { boundaryBefore, LF } from "../output/utf8.ts"
+import { advance, type Position } from "./newlines.ts"
 import type { SessionLog } from "./SessionLog.ts"
 
-/** The most that is worked on between two turns of the event loop. */
-const BLOCK_BYTES = 64 * 1024
+export interface Stretch {
+  /** Offsets in the output. Scanning begins earlier, with the segment that `start` is in. */
+  readonly start: number
+  readonly end: number
+  /** The most that is worked on between two turns of the event loop. */
+  readonly blockBytes?: number | undefined
+}
 
 /** Whole lines, or a part of one line that is longer than a block or next to a gap. */
 export interface Block {
@@ -16,11 +21,10 @@ export interface Block {
   readonly cut: boolean
 }
 
-/** Shows `visit` the kept output up to `endOffset`, from the segment of `offset` on, until it answers "stop". */
+/** Shows `visit` what is kept of a stretch of output, until it answers "stop". */
 export const scan = Effect.fnUntraced(function* (
   log: SessionLog,
-  offset: number,
-  endOffset: number,
+  { start: offset, end: endOffset, blockBytes = 64 * 1024 }: Stretch,
   visit: (block: Block) => "stop" | undefined
 ): Effect.fn.Return<void> {
   let start: Position = { offset: -1, line: 0, column: 0 }
@@ -49,9 +53,9 @@ export const scan = Effect.fnUntraced(function* (
 
     while (true) {
       // The rest of a line that is already cut gets a block of its own.
-      const window = bytes.subarray(0, BLOCK_BYTES)
+      const window = bytes.subarray(0, blockBytes)
       const lineEnd = 1 + (start.column > 0 ? window.indexOf(LF) : window.lastIndexOf(LF))
-      if (lineEnd === 0 && bytes.length <= BLOCK_BYTES) break
+      if (lineEnd === 0 && bytes.length <= blockBytes) break
       if (stopsAfter(lineEnd || boundaryBefore(window), lineEnd === 0)) return
       yield* Effect.yieldNow
     }

@@ -10,6 +10,16 @@ import { type Block, splitLines } from "./scan.ts"
 const EXCERPT = 1000
 const LEAD = 200
 
+/** The most characters that one byte is shown as: `\xNN`. */
+const MAX_EXPANSION = 4
+
+/** Colours, and the erasing that comes with them. Where nothing moves the cursor, they change no text. */
+// oxlint-disable-next-line no-control-regex
+const STYLE = /\x1b\[(?:[\d;:]*m|0?K)/g
+// oxlint-disable-next-line no-control-regex
+const BETWEEN_FRAMES = /\x1b\[[0-?]*[@-~]|[\x00-\x08\x0b-\x1f]/
+const BYTE_ORDER_MARK = /^\ufeff/gm
+
 export interface Search {
   readonly pattern: Pattern
   readonly startLine: number
@@ -21,9 +31,8 @@ export interface Search {
 type Found = readonly [line: LogLine, note?: LineText["note"]]
 
 /** Lists the lines that match, with their context. It holds one block, however long the lines are. */
-export const searchReader = (listing: Listing, search: Search): Reader<Block> => {
-  const { pattern, context, startLine } = search
-  const show = search.raw ? escaped : cleaned(false)
+export const searchReader = (listing: Listing, search: Search): Reader => {
+  const { context, startLine } = search
   let before: Array<Found> = []
   let owed = 0
   let matches = 0
@@ -31,12 +40,16 @@ export const searchReader = (listing: Listing, search: Search): Reader<Block> =>
 
   const consider = (found: Found): "stop" | undefined => {
     const [line] = found
-    if (line.number < startLine) return
-    if (!line.match && owed === 0) return void (before = context === 0 ? [] : [...before, found].slice(-context))
-    if (line.match && matches++ === search.maxMatches) return listing.stopAt(line.number)
+    if (line.number < startLine) return undefined
+    if (!line.match && owed === 0) {
+      if (before.push(found) > 2 * context) before = before.slice(before.length - context)
+      return undefined
+    }
     const group = [...before.filter(([{ number }]) => number >= line.number - context), found]
     const fits = listing.fits(group.map(([{ text }]) => text).join("\n"))
-    if (!fits && listing.lines.length > 0) return listing.stopAt(group[0]?.[0].number ?? line.number)
+    if ((line.match && matches++ === search.maxMatches) || (!fits && listing.lines.length > 0)) {
+      return listing.stopAt(group[0]?.[0].number ?? line.number)
+    }
     for (const [member, note] of fits ? group : [found]) listing.add(member, note)
     before = []
     owed = line.match ? context : owed - 1
@@ -50,26 +63,20 @@ export const searchReader = (listing: Listing, search: Search): Reader<Block> =>
   }
 
   const visitPart = ({ start, bytes, cut }: Block): "stop" | undefined => {
-    long ??= new LongLine(start.line, pattern)
-    const [part = bytes] = splitLines(bytes)
-    long.feed(search.raw ? escaped(part).text : part, start.column + part.length, start.column > 0, cut)
+    long ??= new LongLine(start.line, search)
+    long.feed(splitLines(bytes)[0] ?? bytes, start.column, cut)
     return cut ? undefined : finishLongLine()
   }
 
   const visitLines = ({ start, bytes }: Block): "stop" | undefined => {
-    const whole = search.raw ? undefined : decode(bytes)
-    // One test of the whole block spares most lines any work.
-    const canSkip = owed === 0 && whole !== undefined && isPlain(whole) && !pattern.test(whole.replaceAll("\r", ""))
-    if (canSkip && context === 0) return
+    const canSkip = owed === 0 && hasNoMatch(bytes, search)
+    if (canSkip && context === 0) return undefined
     const lines = splitLines(bytes)
-    for (let index = canSkip ? Math.max(0, lines.length - context) : 0; index < lines.length; index++) {
-      const { text, note } = show(lines[index] ?? bytes)
-      // A search must find text even on a line that would be shown as binary data.
-      const searched = note === "Binary" ? escaped(lines[index] ?? bytes).text : text
-      const at = pattern.find(searched, {})
-      if (consider([excerpt(start.line + index, at < 0 ? text : searched, at), note]) === "stop") return "stop"
-    }
-    return undefined
+    const first = canSkip ? Math.max(0, lines.length - context) : 0
+    const stops = lines
+      .slice(first)
+      .some((line, index) => consider(searchLine(start.line + first + index, line, search)) === "stop")
+    return stops ? "stop" : undefined
   }
 
   return {
@@ -82,11 +89,41 @@ export const searchReader = (listing: Listing, search: Search): Reader<Block> =>
   }
 }
 
-/** `textStart` is where `text` starts in its line, in bytes. */
-const excerpt = (number: number, text: string, matchAt: number, textStart: number = 0): LogLine => {
+/** One test of a whole block spares most lines any work. */
+const hasNoMatch = (bytes: Uint8Array, { pattern, raw }: Search): boolean => {
+  if (raw) return !pattern.test(escaped(bytes).text)
+  const text = decode(bytes).replaceAll(STYLE, "")
+  return (
+    isPlain(text) && !text.includes("\0") && !pattern.test(text.replaceAll("\r", "").replaceAll(BYTE_ORDER_MARK, ""))
+  )
+}
+
+const searchLine = (number: number, bytes: Uint8Array, { pattern, raw }: Search): Found => {
+  const { text: shown, note } = raw ? escaped(bytes) : cleaned(false)(bytes)
+  const text = shown.replace(BYTE_ORDER_MARK, "")
+  const at = pattern.find(text, {})
+  // What a redraw or binary data hides was printed all the same, and may be just what is being looked for.
+  const hidden =
+    at < 0 && note !== undefined
+      ? decode(bytes).replaceAll(STYLE, "").split(BETWEEN_FRAMES).find(pattern.test)
+      : undefined
+  if (hidden !== undefined) return [excerpt(number, hidden, pattern.find(hidden, {}), () => 0), note]
+  return [
+    excerpt(number, text, at, (index) =>
+      text === decode(bytes) ? bytesBefore(text, index) : Math.floor(index / MAX_EXPANSION)
+    ),
+    note
+  ]
+}
+
+const bytesBefore = (text: string, index: number): number =>
+  text.includes("\ufffd") ? index : encode(text.slice(0, index)).length
+
+/** `locate` turns an index in the text into a byte of the line: the very one, or where cleaning blurs that, an earlier one. */
+const excerpt = (number: number, text: string, matchAt: number, locate: (index: number) => number): LogLine => {
   const from = wholeCharacter(text, text.length <= EXCERPT ? 0 : Math.max(0, matchAt - LEAD))
   const to = wholeCharacter(text, from + EXCERPT)
-  const startByte = textStart + (from === 0 ? 0 : encode(text.slice(0, from)).length)
+  const startByte = locate(from)
   return {
     number,
     text: text.slice(from, to),
@@ -104,24 +141,29 @@ class LongLine {
   readonly number: number
   /** Its first match, or else its start. */
   found: LogLine | undefined
-  readonly #pattern: Pattern
+  readonly #search: Search
   readonly #cleaner = new Cleaner()
   #startIsCut: boolean | undefined
+  #lastPartStart: number | undefined
+  #isVerbatim = true
 
-  constructor(number: number, pattern: Pattern) {
+  constructor(number: number, search: Search) {
     this.number = number
-    this.#pattern = pattern
+    this.#search = search
   }
 
-  feed(part: Uint8Array | string, endByte: number, follows: boolean, cut: boolean): void {
+  feed(part: Uint8Array, column: number, cut: boolean): void {
     if (this.found?.match) return
-    this.#cleaner.write(typeof part === "string" ? part : decode(part))
+    const added = this.#search.raw ? escaped(part).text : decode(part)
+    this.#isVerbatim &&= isPlain(added) && encode(added).length === part.length
+    this.#cleaner.write(added)
     const text = this.#cleaner.page.lines().join("")
-    const at = this.#pattern.find(text, { start: (this.#startIsCut ??= follows), end: cut })
-    if (at >= 0 || this.found === undefined) {
-      const textStart = this.#startIsCut ? Math.max(0, endByte - encode(text).length) : 0
-      this.found = { ...excerpt(this.number, text, at, textStart), ...(cut && { cut }) }
-    }
+    const at = this.#search.pattern.find(text, { start: (this.#startIsCut ??= column > 0), end: cut })
+    const locate = (index: number): number =>
+      this.#isVerbatim ? column + part.length - encode(text.slice(index)).length : (this.#lastPartStart ?? column)
+    if (at >= 0 || this.found === undefined)
+      this.found = { ...excerpt(this.number, text, at, locate), ...(cut && { cut }) }
+    this.#lastPartStart = column
     if (this.#cleaner.page.forget(OVERLAP)) this.#startIsCut = true
   }
 }

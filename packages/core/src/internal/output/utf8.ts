@@ -1,3 +1,6 @@
+export const LF = 0x0a
+export const ESC = 0x1b
+
 const encoder = new TextEncoder()
 
 export const encode = (text: string): Uint8Array => encoder.encode(text)

@@ -37,7 +37,7 @@ export const watchExit = Effect.fnUntraced(function* (
             : measurement.discard
         )
       }
-      const output = new Narrator(session.emulator?.size).narrate(transcript).text
+      const output = new Narrator(session.emulator?.size).narrate(transcript, true).text
       const text = outcome._tag === "Exited" ? output : joinLines(output, outcome.message)
       const { id, callId, command, cwd } = begin
       const end: End = { _tag: "End", id, callId, command, cwd, duration, text, outcome }

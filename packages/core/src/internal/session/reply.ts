@@ -24,7 +24,7 @@ export const takeReply = Effect.fnUntraced(function* (
 
   // Nothing below yields, so an interruption cannot fall between taking the output and returning it.
   const excerpt = unread.take(outcome !== undefined)
-  const narration = narrator.narrate(excerpt, emulator)
+  const narration = narrator.narrate(excerpt, outcome !== undefined, emulator)
   if (ended === "input") dialogue.promptAt = unread.total
   if (ended === "exit") dialogue.toldOfExit = true
   const reply: Reply = {

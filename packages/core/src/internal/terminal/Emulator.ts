@@ -26,6 +26,10 @@ export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.
     Effect.sync(() => new xterm.Terminal({ ...size, scrollback: 0, allowProposedApi: true, logLevel: "off" })),
     (created) => Effect.sync(() => created.dispose())
   )
+  // xterm repeats these one step at a time, so ten bytes with a huge count would block the host for minutes.
+  for (const final of "LMSTbIZ") {
+    terminal.parser.registerCsiHandler({ final }, ([count]) => Number(count) > Math.max(terminal.rows, terminal.cols))
+  }
   const pending = new ScrollingText((bytes) => {
     // Right after user input xterm parses at once instead of on a timer, so the screen is never behind the output.
     terminal.input("")

@@ -1,7 +1,6 @@
 import { Ring } from "../output/Ring.ts"
+import { ESC, LF } from "../output/utf8.ts"
 
-const ESC = 0x1b
-const LF = 0x0a
 const BRACKET = 0x5b
 const COLOUR = 0x6d
 const ERASE_IN_LINE = 0x4b

@@ -28,18 +28,26 @@ export class Cleaner {
   page = new Page()
   /** The alternate screen is active. */
   alternate = false
-  /** Since these were last reset: the cursor was sent to a row of the screen; text on the alternate one was skipped. */
+  /** Since these were last reset: the cursor was sent to a cell of the screen; some text was left out. */
   addressed = false
   skipped = false
   readonly #options: CleanerOptions
   #parser: AnsiParser | undefined
   #sequenceLength = 0
-  #afterReturn = false
+  /** What came last, where that changes the meaning of what comes next. */
+  #last: "return" | "home" | undefined
+  /** Rows below the scrolling ones are a status bar, as in apt. It is left out. */
+  #scrollingRows = Infinity
+  #inStatusBar = false
   #restoreCursor: (() => void) | undefined
 
   constructor(options: CleanerOptions = {}) {
     this.#options = options
     this.page.size = options.size
+  }
+
+  get endsWithReturn(): boolean {
+    return this.#last === "return"
   }
 
   write(text: string): void {
@@ -91,14 +99,18 @@ export class Cleaner {
     let position = start
     while (parser !== undefined && parser.current_state !== 0 && position < text.length) {
       const character = text.charAt(position)
-      if (character === "\n" || this.#sequenceLength++ > MAX_SEQUENCE) parser.reset()
-      else parser.parse(text.charAt(position++))
+      if (character === "\n" || this.#sequenceLength++ > MAX_SEQUENCE) {
+        this.skipped = true
+        parser.reset()
+      } else {
+        parser.parse(text.charAt(position++))
+      }
     }
     return position
   }
 
   get #skipping(): boolean {
-    return this.alternate && this.#options.skipAlternate === true
+    return this.#inStatusBar || (this.alternate && this.#options.skipAlternate === true)
   }
 
   #printLines(text: string): void {
@@ -107,31 +119,36 @@ export class Cleaner {
     const lines = text.split("\n")
     const last = lines.pop() ?? ""
     for (const line of lines) {
-      const crlf = line.endsWith("\r") || (line === "" && this.#afterReturn)
+      const crlf = line.endsWith("\r") || (line === "" && this.endsWithReturn)
       this.page.print(crlf ? line.slice(0, -1) : line)
       this.page.newline(crlf && this.#options.keepCrlf === true ? "\r" : "")
-      this.#afterReturn = false
+      this.#last = undefined
     }
     this.page.print(last)
-    this.#afterReturn = false
+    this.#last = undefined
   }
 
   #execute(control: string): void {
     if (this.#skipping) return
-    this.#afterReturn = control === "\r"
+    this.#last = control === "\r" ? "return" : undefined
     if (control === "\r") this.page.moveAcross(() => 0)
     if (control === "\b") this.page.moveAcross((col) => col - 1)
   }
 
   #controlSequence(name: string, params: ReadonlyArray<number>): void {
-    this.#afterReturn = false
+    if (name === "m") return
+    const [first = 0, second = 0] = params
+    const count = Math.max(1, first)
+    const atHome = this.#last === "home"
+    this.#last = undefined
     if ((name === "?h" || name === "?l") && params.some((mode) => ALTERNATE_SCREEN_MODES.has(mode))) {
       this.alternate = name === "?h"
     }
+    if (name === "r") this.#scrollingRows = second || Infinity
+    if (name === "H" || name === "f") this.#inStatusBar = !this.alternate && count > this.#scrollingRows
+    if (name === "u" || name === "ESC 8" || name === "r") this.#inStatusBar = false
     if (this.#skipping) return
     const { page } = this
-    const [first = 0, second = 0] = params
-    const count = Math.max(1, first)
     switch (name) {
       case "A":
       case "ESC M":
@@ -151,13 +168,15 @@ export class Cleaner {
       case "H":
       case "f":
       case "d":
-        this.addressed = true
+        // Going home is how plain programs start over too.
+        if (count === 1 && second <= 1) this.#last = "home"
+        else this.addressed = true
         page.moveToRow(count - 1)
         return page.moveAcross(() => second - 1)
       case "J":
       case "ESC c":
-        if (first === 2 || name === "ESC c") page.moveToRow(0)
-        return first === 0 || first === 2 ? page.eraseBelow() : undefined
+        if (first === 2 || name === "ESC c" || (first === 0 && atHome)) return page.clear()
+        return first === 0 ? page.eraseBelow() : undefined
       case "K":
         return page.eraseInRow(ERASED_PARTS[first] ?? "after")
       case "X":

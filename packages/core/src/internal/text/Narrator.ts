@@ -25,7 +25,7 @@ export class Narrator {
   }
 
   /** With `screen`, a program that draws on the whole terminal is shown by its screen. */
-  narrate(excerpt: Excerpt, screen?: { readonly alternate: boolean; read(): Screen }): Narration {
+  narrate(excerpt: Excerpt, isLast: boolean, screen?: { readonly alternate: boolean; read(): Screen }): Narration {
     const { cleaner } = this
     const notes = new Set<Flaw | "Folded" | "Screen">()
     let drawn = false
@@ -35,7 +35,7 @@ export class Narrator {
       cleaner.write(text)
       const taken = cleaner.page.take(CONTEXT)
       // Text that has scrolled off is not on the screen, so the screen cannot stand for it.
-      drawn = cleaner.addressed && taken.text.split("\n").length <= (cleaner.page.size?.rows ?? 0)
+      drawn = cleaner.addressed && fitsOn(cleaner.page.size, taken.text)
       if (flaw !== undefined) notes.add(flaw)
       if (taken.folded || (cleaner.skipped && !cleaner.alternate)) notes.add("Folded")
       return taken.text
@@ -44,13 +44,15 @@ export class Narrator {
     const { before, gap, rest } =
       excerpt.omitted === 0 ? { before: "", rest: excerpt.head } : this.#bridge(excerpt, clean)
     let text = clean(rest)
+    // On a pipe, a last carriage return that nothing was drawn over is the program's own text.
+    if (isLast && text !== "" && cleaner.endsWithReturn && cleaner.page.size === undefined && !notes.has("Folded"))
+      text += "\r"
 
     if (screen !== undefined && excerpt.head.length > 0) {
       // The switch of screens may have been in the omitted part, which the terminal has seen and the cleaner has not.
       cleaner.alternate = screen.alternate
       if (screen.alternate || drawn) {
         text = joinLines(drawn ? "" : text, screen.read().text)
-        notes.delete("Folded")
         notes.add("Screen")
       }
     }
@@ -72,6 +74,10 @@ export class Narrator {
     return { before, gap: { start: start.length, end: before.length, bytes }, rest: tail.subarray(tailStart) }
   }
 }
+
+const fitsOn = (size: Size | undefined, text: string): boolean =>
+  size !== undefined &&
+  text.split("\n").reduce((rows, line) => rows + Math.max(1, Math.ceil(line.length / size.cols)), 0) <= size.rows
 
 /** Puts `next` on a line of its own after `text`. */
 export const joinLines = (text: string, next: string): string =>

@@ -23,6 +23,8 @@ export class Page {
   #overwritten: Array<readonly [row: number, text: string]> = []
   /** The lines as the last `take` left them. */
   #taken: ReadonlyArray<string> = [""]
+  /** From this line on all is new since the last `take`, even if it reads the same. */
+  #clearedFrom = Infinity
 
   get height(): number {
     return this.#lines.length
@@ -65,11 +67,12 @@ export class Page {
   /** Moves by rows of the screen, of which a wrapped line has several. */
   moveDown(rows: number): void {
     const width = this.#width
+    const bottom = Math.max(this.#lines.length, (this.size ?? PIPE).rows) - 1
     for (let left = Math.min(Math.abs(rows), (this.size ?? PIPE).rows); left > 0; left--) {
       const start = this.#rowStart()
       const offset = this.#col - start
       if (rows > 0 && start + width < this.#cells(this.#row).length) this.#moveTo(this.#row, this.#col + width)
-      else if (rows > 0) this.#moveTo(this.#row + 1, offset)
+      else if (rows > 0) this.#moveTo(Math.min(this.#row + 1, bottom), offset)
       else if (start > 0) this.#moveTo(this.#row, this.#col - width)
       else if (this.#row > 0)
         this.#moveTo(this.#row - 1, this.#rowStartOf(this.#cells(this.#row - 1).length - 1) + offset)
@@ -106,6 +109,13 @@ export class Page {
     this.#lines.length = this.#row + 1
   }
 
+  /** Starts the screen afresh, as a watcher does before each run. */
+  clear(): void {
+    this.moveToRow(0)
+    this.eraseBelow()
+    this.#clearedFrom = Math.min(this.#clearedFrom, this.#row)
+  }
+
   /** Deletes characters at the cursor or inserts blanks there, as line editors do. */
   shift(deleted: number, inserted: number): void {
     const blanks = Array.from({ length: Math.min(inserted, (this.size ?? PIPE).cols) }, () => " ")
@@ -126,15 +136,16 @@ export class Page {
     const lines = this.lines()
     const taken = this.#taken
     let first = 0
-    while (first < taken.length - 1 && lines[first] === taken[first]) first++
+    while (first < Math.min(taken.length - 1, this.#clearedFrom) && lines[first] === taken[first]) first++
     const known = taken[first] ?? ""
-    const grew = first === taken.length - 1 && lines[first]?.startsWith(known) === true
+    const grew = first === taken.length - 1 && first < this.#clearedFrom && lines[first]?.startsWith(known) === true
     const text = lines.slice(first).join("\n")
     const folded =
       this.#overwritten.length > MAX_OVERWRITTEN ||
       this.#overwritten.some(([row, was]) => ![lines[row], taken[row]].some((line) => line?.startsWith(was)))
     this.forget(keep)
     this.#taken = this.lines()
+    this.#clearedFrom = Infinity
     return { text: grew ? text.slice(known.length) : text, folded }
   }
 

@@ -8,6 +8,7 @@ const loadRe2 = lazyImport(() => import("re2js"))
 // Matching takes time in proportion to text × program, so a bound on the program is a bound on the time for a chunk.
 const MAX_SOURCE = 1000
 const MAX_PROGRAM = 400
+const SIMPLE_PROGRAM = 50
 
 /** Which ends of a text were cut out of a longer line, and so are no place for `^` or `$` to match. */
 export interface Cuts {
@@ -16,6 +17,8 @@ export interface Cuts {
 }
 
 export interface Pattern {
+  /** How many bytes to search between two turns of the event loop. */
+  readonly slice: number
   readonly test: (text: string) => boolean
   /** Where the first match starts, or -1. */
   readonly find: (text: string, cuts: Cuts) => number
@@ -42,7 +45,11 @@ export const compilePattern = Effect.fnUntraced(function* (
   })
   if (regex.programSize() > MAX_PROGRAM)
     return yield* refuse("it is too complex. Shorten it, or use * for large counts.")
-  return { test: (text) => regex.test(text), find: (text, cuts) => find(regex, text, cuts) }
+  return {
+    slice: regex.programSize() <= SIMPLE_PROGRAM ? 64 * 1024 : OVERLAP,
+    test: (text) => regex.test(text),
+    find: (text, cuts) => find(regex, text, cuts)
+  }
 })
 
 const find = (regex: RE2JS, text: string, cuts: Cuts): number => {

@@ -6,7 +6,7 @@ const REPLACEMENT = "\ufffd"
 // oxlint-disable-next-line no-control-regex
 const NOT_TEXT = /[\x00-\x06\x10-\x1a]/g
 // oxlint-disable-next-line no-control-regex
-const GARBAGE = /[\x00-\x06\x10-\x1a\ufffd]/
+const GARBAGE = /[\x00-\x06\x10-\x1a\ufffd]/g
 
 const strict = new TextDecoder("utf-8", { fatal: true })
 
@@ -26,27 +26,37 @@ export const readable = (bytes: Uint8Array): { readonly text: string; readonly f
   if (!malformed && !text.includes("\0")) return { text }
   const controls = text.length - text.replaceAll(NOT_TEXT, "").length
   if (controls === 0) return { text, flaw: "NotUtf8" }
-  // A few NULs in good text are separators, as from `find -print0`.
-  if (!malformed && controls < text.length / 3) return { text: text.replaceAll("\0", "␀"), flaw: "Binary" }
-  return { text: withoutBinary(text), flaw: "Binary" }
+  // In good text NULs are separators, as from `find -print0`.
+  const isText = !malformed && controls <= text.length / 2
+  return { text: (isText ? text : withoutBinary(text)).replaceAll("\0", "␀"), flaw: "Binary" }
 }
 
-/** Binary data has line feeds too, and between two of them it can pass for text, but only briefly. */
+/** Binary data can pass for text, but only for about this many characters. */
 const MAX_ACCIDENTAL_TEXT = 12
+
+const isGarbage = (line: string): boolean => {
+  const share = 1 - line.replaceAll(GARBAGE, "").length / line.length
+  return share > (line.search(NOT_TEXT) === -1 ? 0.3 : 0.05)
+}
 
 const withoutBinary = (text: string): string => {
   const kept: Array<string> = []
-  let doubtful: Array<string> | undefined
+  /** What came since the last garbage, while it is too little to tell. */
+  let doubtful: string | undefined
   for (const line of text.split("\n")) {
-    if (GARBAGE.test(line)) {
+    if (isGarbage(line)) {
       if (doubtful === undefined) kept.push("[binary data]")
-      doubtful = []
-    } else if (doubtful !== undefined && doubtful.join("").length + line.length <= MAX_ACCIDENTAL_TEXT) {
-      doubtful.push(line)
+      // Binary data seldom ends with a line feed, so the next command's output starts on this line.
+      const ending = line.split(GARBAGE).at(-1) ?? ""
+      if (ending.length > MAX_ACCIDENTAL_TEXT) kept.push(ending)
+      doubtful = ending.length > MAX_ACCIDENTAL_TEXT ? undefined : ""
+    } else if (doubtful !== undefined && doubtful.length + line.length < MAX_ACCIDENTAL_TEXT) {
+      doubtful += `${line}\n`
     } else {
-      kept.push(...(doubtful ?? []), line)
+      kept.push((doubtful ?? "") + line)
       doubtful = undefined
     }
   }
-  return [...kept, ...(doubtful ?? [])].join("\n")
+  if (doubtful) kept.push(doubtful.slice(0, -1))
+  return kept.join("\n")
 }

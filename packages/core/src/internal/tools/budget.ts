@@ -1,8 +1,6 @@
 import type { Gap } from "../../Reply.ts"
 import { gapMarker } from "../output/HeadTail.ts"
-import { boundaryAfter, boundaryBefore, decode, encode } from "../output/utf8.ts"
-
-const LF = 0x0a
+import { boundaryAfter, boundaryBefore, decode, encode, LF } from "../output/utf8.ts"
 
 /** A cut moves to a line's end if that gives up no more than this share of what its side could keep. */
 const SLACK = 0.25

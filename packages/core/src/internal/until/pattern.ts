@@ -1,73 +1,62 @@
+import * as Bytes from "effect/Bytes"
 import * as Effect from "effect/Effect"
-import * as Latch from "effect/Latch"
 import { scan } from "../log/scan.ts"
 import type { Excerpt } from "../output/HeadTail.ts"
-import { boundaryAfter, makeDecoder } from "../output/utf8.ts"
+import { makeDecoder } from "../output/utf8.ts"
 import type { Session } from "../session/Session.ts"
 import { Cleaner } from "../text/Cleaner.ts"
 import { OVERLAP, type Pattern } from "../text/Pattern.ts"
 
-/** The most that is searched without letting the event loop turn. */
-const SLICE = 64 * 1024
-
 /** A match that needs the output to end where it does, as `1$` does in "1" of "10", holds after this much silence. */
 const CONFIRM = 10
 
-/** Searches what is unread, and then every chunk as it comes, so that no flood can carry a match past it. */
-export const awaitMatch = (session: Session, pattern: Pattern): Effect.Effect<void> =>
-  Effect.suspend(() => {
-    const { unread } = session
-    const backlog = unread.peek()
-    const isSmall = backlog.omitted === 0 && backlog.head.length <= SLICE
-    const latest = backlog.omitted === 0 ? backlog.head : backlog.tail
-    const live = new Search(session, pattern, isSmall ? "start" : "middle")
-    const hit = Latch.makeUnsafe()
-    const feed = (chunk: Uint8Array): void => {
-      if (live.feed(chunk) !== "none") hit.openUnsafe()
-    }
-    feed(isSmall ? latest : latest.subarray(boundaryAfter(latest, Math.max(0, latest.length - OVERLAP))))
+/**
+ * Searches what is unread, and then all that comes. While the search is behind, the process's output is held back,
+ * so no flood can carry a match past it, and no pattern can block the host.
+ */
+export const awaitMatch = Effect.fnUntraced(function* (session: Session, pattern: Pattern) {
+  const { unread, process } = session
+  const arrived: Array<Uint8Array> = []
+  const backlog = unread.peek()
+  const [start, end] = [unread.total - unread.size, unread.total]
+  const untap = unread.tap((chunk) => arrived.push(new Uint8Array(chunk)))
+  yield* Effect.addFinalizer(() => Effect.sync(untap))
 
-    const confirmed = Effect.gen(function* () {
-      while (true) {
-        yield* hit.await
-        // The latch opens while a chunk is being delivered. The caller must not resume inside that.
-        yield* Effect.yieldNow
-        if (live.state === "match") return
-        hit.closeUnsafe()
-        const seen = unread.total
-        yield* Effect.raceAll([unread.nextArrival(), Effect.sleep(CONFIRM)])
-        if (unread.total === seen) return
-      }
-    })
-    const earlier = isSmall ? Effect.never : searchBacklog(session, pattern, backlog)
-    const untap = unread.tap(feed)
-    return Effect.ensuring(Effect.raceAll([confirmed, earlier]), Effect.sync(untap))
-  })
+  const holdingOutput = <A>(work: Effect.Effect<A>): Effect.Effect<A> =>
+    Effect.scoped(Effect.andThen(process.holdOutput, work))
 
-/** What was omitted from the unread output before this call began is only in the log. */
-const searchBacklog = (session: Session, pattern: Pattern, { head, omitted, tail }: Excerpt): Effect.Effect<void> => {
-  const end = session.unread.total
-  const start = end - session.unread.size
-  return Effect.gen(function* () {
-    for (const [bytes, from] of [
-      [head, "start"],
-      [tail, "middle"]
-    ] as const) {
-      const search = new Search(session, pattern, from)
-      for (let at = 0; at < bytes.length; at += SLICE) {
-        if (search.feed(bytes.subarray(at, at + SLICE)) === "match") return
-        yield* Effect.yieldNow
-      }
-    }
-    const search = new Search(session, pattern, "start")
-    if (omitted > 0 && session.log !== undefined) {
-      yield* scan(session.log, start, end, (block) =>
-        search.feed(block.bytes.subarray(Math.max(0, start - block.start.offset))) === "match" ? "stop" : undefined
-      )
-    }
-    if (search.state !== "match") return yield* Effect.never
+  if (backlog.omitted > 0 && (yield* holdingOutput(searchOmitted(session, pattern, backlog, start, end)))) return
+  const search = new Search(session, pattern, backlog.omitted > 0 ? "middle" : "start")
+  arrived.unshift(backlog.omitted > 0 ? backlog.tail : backlog.head)
+
+  while (true) {
+    const bytes = Bytes.concat(arrived.splice(0))
+    const more = unread.nextArrival()
+    yield* bytes.length > pattern.slice ? holdingOutput(search.feedAll(bytes)) : search.feedAll(bytes)
+    if (search.state === "match") return
+    yield* search.state === "none" ? more : Effect.raceAll([more, Effect.sleep(CONFIRM)])
+    if (arrived.length === 0) return
+  }
+}, Effect.scoped)
+
+/** Output that was omitted before the call began is only in the log. Without that, the head is all there is. */
+const searchOmitted = Effect.fnUntraced(function* (
+  session: Session,
+  pattern: Pattern,
+  { head }: Excerpt,
+  start: number,
+  end: number
+): Effect.fn.Return<boolean> {
+  const inHead = new Search(session, pattern, "start")
+  yield* inHead.feedAll(head)
+  if (inHead.state === "match" || session.log === undefined) return inHead.state === "match"
+  const inLog = new Search(session, pattern, "start")
+  yield* scan(session.log, { start, end, blockBytes: pattern.slice }, (block) => {
+    inLog.feed(block.bytes.subarray(Math.max(0, start - block.start.offset)))
+    return inLog.state === "match" ? "stop" : undefined
   })
-}
+  return inLog.state === "match"
+})
 
 /** A search through consecutive output, in bounded memory. */
 class Search {
@@ -84,19 +73,26 @@ class Search {
     if (from === "start") this.#cleaner.continueFrom(narrator.cleaner)
   }
 
-  feed(chunk: Uint8Array): Search["state"] {
-    if (this.state === "match" || chunk.length === 0) return this.state
+  readonly feedAll = Effect.fnUntraced({ self: this }, function* (bytes: Uint8Array): Effect.fn.Return<void> {
+    for (let at = 0; at < bytes.length && this.state !== "match"; at += this.#pattern.slice) {
+      if (at > 0) yield* Effect.yieldNow
+      this.feed(bytes.subarray(at, at + this.#pattern.slice))
+    }
+  })
+
+  feed(chunk: Uint8Array): void {
+    if (chunk.length === 0) return
     const { page } = this.#cleaner
     this.#cleaner.write(this.#decoder.decode(chunk, { stream: true }))
     const text = page.lines().join("\n")
     const matches = (candidate: string): boolean => this.#pattern.find(candidate, { start: this.#startIsCut }) >= 0
+    // It is a match for good if it would still be one after a letter, and after a space.
     this.state = !matches(text)
       ? "none"
-      : matches(`${text}0`) && matches(`${text} `)
+      : matches(`${text}x`) && matches(`${text} `)
         ? "match"
         : "match if it ends here"
     const height = page.height
     this.#startIsCut = page.forget(OVERLAP) || (this.#startIsCut && page.height === height)
-    return this.state
   }
 }
