@@ -47,3 +47,14 @@ it("serves the tools under a policy", async () => {
     text: "Denied: the user did not approve this."
   })
 })
+
+it("closing withdraws a question that is still open", async () => {
+  const asked = Promise.withResolvers<AbortSignal>()
+  const shell = await openShell({
+    policy: { decide: () => Policy.ask, approve: (_, signal) => new Promise(() => asked.resolve(signal)) }
+  })
+  const refused = expect(shell.exec({ cmd: "true" })).rejects.toThrow("the service closed")
+  const signal = await asked.promise
+  await Promise.all([shell.close(), refused])
+  assert.isTrue(signal.aborted)
+})

@@ -46,6 +46,7 @@ describe("waiting for input", () => {
       "Node with stdin and a child",
       node("process.stdin.resume(); child_process.exec('sleep 1', () => process.exit())")
     ],
+    ["a relay to another terminal", "script -qc 'sleep 1' /dev/null"],
     ["a reader thread beside a sleep", python(`${readerThread}time.sleep(1); os._exit(0)`)],
     ["a reader thread beside a timed wait", python(`${readerThread}threading.Event().wait(1); os._exit(0)`)],
     [
@@ -94,6 +95,34 @@ describe("waiting for input", () => {
 })
 
 describe("input", () => {
+  it.live(
+    "what a raw program has read does not count towards a later line or EOF",
+    withShell(function* (shell) {
+      const cmd =
+        'stty raw -echo; head -c 5000 >/dev/null; stty sane -echo; read a; read -n1 b; cat; read c; echo "$a $b $c"'
+      const { id } = yield* shell.exec({ cmd, tty: true, ...prompt })
+      for (const typed of [{ input: "x".repeat(5000) }, { input: "one\n" }, { input: "2" }, { eof: true }])
+        yield* shell.write(id, { ...typed, ...prompt })
+      assert.strictEqual((yield* shell.write(id, { input: "three\n", wait })).text, "one 2 three\n")
+    })
+  )
+
+  it.live(
+    "in raw mode Ctrl-C is data, behind what was typed ahead",
+    withShell(function* (shell) {
+      const cwd = yield* scratch
+      const { id } = yield* shell.exec({
+        cmd: "stty raw -echo; echo ready; until [ -e go ]; do sleep .01; done; head -c 4",
+        cwd,
+        tty: true,
+        ...ready
+      })
+      for (const input of ["ab\n", "\x03"]) yield* shell.write(id, { input })
+      yield* shell.exec({ cmd: "touch go", cwd })
+      assert.strictEqual((yield* shell.poll(id, { wait })).text, "ab\n\x03")
+    })
+  )
+
   const megabyte = Array.from({ length: 100_000 }, (_, n) => `echo ${n}`.padEnd(9).slice(0, 9) + "\n").join("")
 
   for (const [input, count] of [

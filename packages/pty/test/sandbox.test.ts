@@ -4,7 +4,7 @@ import * as Sandbox from "@unified-exec/pty/Sandbox"
 import { Effect, Stream } from "effect"
 import { execSync } from "node:child_process"
 import { once } from "node:events"
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs"
+import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs"
 import { createServer } from "node:http"
 import type { ListenOptions } from "node:net"
 import { join } from "node:path"
@@ -31,7 +31,8 @@ const mockServer = Effect.fnUntraced(function* (where: ListenOptions) {
   const requests: Array<string> = []
   const server = createServer((request, response) => {
     requests.push(`${request.method} ${request.url} ${request.headers["proxy-authorization"] ?? ""}`.trim())
-    request.pipe(response.setHeader("connection", "close"))
+    if (request.url === "/odd") request.socket.end("HTTP/1.1 099 Odd\r\n\r\n")
+    else request.pipe(response.setHeader("connection", "close"))
   })
   yield* Effect.acquireRelease(
     Effect.promise(() => once(server.listen(where), "listening")),
@@ -42,6 +43,59 @@ const mockServer = Effect.fnUntraced(function* (where: ListenOptions) {
 })
 
 describe.skipIf(!["bwrap", "curl", "git", "python3"].every(has))("in the sandbox", () => {
+  it.live("git cannot be sent to other hooks either", () =>
+    Effect.gen(function* () {
+      const cwd = yield* scratch
+      execSync(
+        "git init -q --template= && mkdir linked named && ln -s ../linked .git/hooks && git config core.hooksPath named",
+        { cwd }
+      )
+      yield* sandboxed(
+        { cwd },
+        Effect.fnUntraced(function* (shell) {
+          assert.isTrue(yield* succeeds(shell, "! touch .git/hooks/a && ! touch named/a"))
+          for (const cmd of ["echo .. >.git/commondir", "ln -sfn .. .git/hooks"]) {
+            assert.include((yield* Effect.flip(shell.exec({ cmd, wait }))).message, "The sandbox undid a change")
+          }
+        })
+      )
+      assert.deepStrictEqual(
+        [existsSync(join(cwd, ".git/commondir")), readlinkSync(join(cwd, ".git/hooks"))],
+        [false, "../linked"]
+      )
+    })
+  )
+
+  it.live("commands get their variables, their exit codes and each other's files, as outside", () =>
+    Effect.flatMap(scratch, (cwd) =>
+      sandboxed(
+        { cwd },
+        Effect.fnUntraced(function* (shell) {
+          assert.strictEqual(
+            (yield* shell.exec({ cmd: ["printenv", "a.b", "TMPDIR"], env: { "a.b": "c", TMPDIR: cwd } })).text,
+            `c\n${cwd}\n`
+          )
+          assert.deepStrictEqual((yield* shell.exec({ cmd: "trap : USR1; kill -USR1 0; exit 130" })).status, {
+            _tag: "Exited",
+            code: 130
+          })
+          yield* shell.exec({ cmd: "cp /bin/cat /tmp/cat; echo shared >/dev/shm/note" })
+          assert.strictEqual((yield* shell.exec({ cmd: ["/tmp/cat", "/dev/shm/note"] })).text, "shared\n")
+        })
+      )
+    )
+  )
+
+  it.live("odd HTTP from either side does not crash the host", () =>
+    Effect.gen(function* () {
+      const { authority } = yield* mockServer({ host: "127.0.0.2", port: 0 })
+      const cmd = `curl -sf -H 'Trailer: X' ${authority} && ! curl -s ${authority}/odd`
+      assert.isTrue(
+        yield* sandboxed({ cwd: yield* scratch, allowHost: ["127.0.0.2"] }, (shell) => succeeds(shell, cmd))
+      )
+    })
+  )
+
   it.live("only the workspace, /tmp and allowed directories can be written, whatever the workdir", () =>
     Effect.gen(function* () {
       const [cwd, allowed, other, hostTmp] = [yield* scratch, yield* visible, yield* visible, yield* scratch]

@@ -1,5 +1,4 @@
 import type { Process, ProcessExit } from "@unified-exec/core/ProcessBackend"
-import { constants } from "node:os"
 
 /** A process's own side, which a pipe and a terminal each provide. The backend adds its tree. */
 export type Started = Omit<Process, "tree" | "terminate" | "monitor" | "exited">
@@ -11,11 +10,4 @@ export interface Lifecycle {
   readonly onReaped: () => void
   readonly onExit: (exit: ProcessExit) => void
   readonly onOutput: (chunk: Uint8Array) => void
-}
-
-const SIGNAL_NUMBERS: ReadonlyMap<string, number> = new Map(Object.entries(constants.signals))
-
-export const deathBy = (signal: number | string): ProcessExit => {
-  const [name, number] = [...SIGNAL_NUMBERS].find((entry) => entry.includes(signal)) ?? [`SIG${signal}`, Number(signal)]
-  return { code: 128 + number, signal: name }
 }

@@ -12,12 +12,14 @@ import type {
 } from "@unified-exec/core/ProcessBackend"
 import { existsSync } from "node:fs"
 import type { BackendOptions } from "../NodeProcessBackend.ts"
+import type { Environment } from "./launch/environment.ts"
 import { afterScript, type Launch, planLaunch } from "./launch/Launch.ts"
 import { existingDirectory } from "./launch/paths.ts"
 import { byMarks } from "./linux/byMarks.ts"
 import { makeInputProbe } from "./linux/inputProbe.ts"
 import { makePipePool } from "./linux/PipePool.ts"
 import { startOnPipe } from "./pipe/pipeProcess.ts"
+import { deathBy } from "./signals.ts"
 import type { Lifecycle } from "./Started.ts"
 import { temporaryPrefix } from "./temporary.ts"
 import { startOnTerminal } from "./terminal/terminalProcess.ts"
@@ -28,20 +30,20 @@ import { makeTrees } from "./tree/Trees.ts"
 const RELEASE_GRACE = 1000
 
 /** A launch as a sandbox has rewritten it. */
-export interface Confined {
+interface Confined {
   readonly launch: Launch
   readonly monitor?: Monitor
-  /** Gives the command's own exit from that of whatever wrapped it. */
-  readonly unwrapExit?: (exit: ProcessExit) => ProcessExit
 }
 
 export interface Confinement {
   /** What to put before a path to reach it as commands see it. */
   readonly root: string
-  readonly confine: (launch: Launch) => Effect.Effect<Confined, SpawnFailed, Scope.Scope>
+  /** The command has a parent that, like a shell, reports death by a signal as the code 128 + its number. */
+  readonly hidesSignals: boolean
+  readonly confine: (launch: Launch, overrides: Environment) => Effect.Effect<Confined, SpawnFailed, Scope.Scope>
 }
 
-const UNCONFINED: Confinement = { root: "", confine: (launch) => Effect.succeed({ launch }) }
+const UNCONFINED: Confinement = { root: "", hidesSignals: false, confine: (launch) => Effect.succeed({ launch }) }
 
 export interface Platform {
   readonly name: string
@@ -57,7 +59,7 @@ export const thisPlatform = (): Platform => ({
 export const makeBackend = Effect.fnUntraced(function* (
   options: BackendOptions,
   platform: Platform = thisPlatform(),
-  { root, confine }: Confinement = UNCONFINED
+  { root, hidesSignals, confine }: Confinement = UNCONFINED
 ): Effect.fn.Return<ProcessBackend["Service"], never, Scope.Scope> {
   const passEnv = new Set(options.passEnv)
   const tracking = (platform.hasProc ? byMarks() : undefined) ?? byGroups
@@ -72,12 +74,18 @@ export const makeBackend = Effect.fnUntraced(function* (
     }
     // It may have gone while the command waited for approval.
     yield* existingDirectory(undefined, request.cwd, root)
-    const planned = yield* planLaunch(request, passEnv)
+    const planned = yield* planLaunch(request, passEnv, root)
     const tree = yield* trees.plant
-    const { launch: confined, monitor, unwrapExit = (exit) => exit } = yield* confine(planned)
+    const { launch: confined, monitor } = yield* confine(planned, request.env)
     const launch = tracking.mark ? afterScript(tracking.mark(tree.id), confined) : confined
 
     const exited = Deferred.makeUnsafe<ProcessExit, ProcessFault>()
+    // Such a code only proves a signal if we sent that one.
+    const sent = new Set<string>()
+    const explain = (exit: ProcessExit): ProcessExit =>
+      (hidesSignals && [...sent].map(deathBy).find(({ code }) => code === exit.code)) || exit
+    const sending = <A>(signal: string, effect: Effect.Effect<A>): Effect.Effect<A> =>
+      Effect.suspend(() => (sent.add(signal), effect))
     const lifecycle: Lifecycle = {
       onOutput: request.onOutput,
       onStart: (pid) => {
@@ -88,7 +96,7 @@ export const makeBackend = Effect.fnUntraced(function* (
         tree.reaped()
         trees.changed()
       },
-      onExit: (exit) => void Deferred.doneUnsafe(exited, Effect.succeed(unwrapExit(exit)))
+      onExit: (exit) => void Deferred.doneUnsafe(exited, Effect.succeed(explain(exit)))
     }
     const started = yield* request.stdio._tag === "Terminal"
       ? startOnTerminal(launch, request.stdio, platform.hasProc ? makeInputProbe : undefined, lifecycle)
@@ -99,7 +107,8 @@ export const makeBackend = Effect.fnUntraced(function* (
       tree: tree.id,
       exited,
       monitor,
-      terminate: (signal, grace) => trees.terminate(tree, signal, grace)
+      interrupt: sending("SIGINT", started.interrupt),
+      terminate: (signal, grace) => sending(signal, trees.terminate(tree, signal, grace))
     }
   }, Effect.uninterruptible)
 

@@ -47,7 +47,7 @@ export const serviceFlags = {
   limits
 }
 
-export type ServiceFlags = Command.Command.Config.Infer<typeof serviceFlags>
+type ServiceFlags = Command.Command.Config.Infer<typeof serviceFlags>
 
 export const userError = (message: string): CliError.UserError =>
   new CliError.UserError({ cause: message, userMessage: message })

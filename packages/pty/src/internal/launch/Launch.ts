@@ -18,23 +18,24 @@ const MAX_TOTAL_BYTES = 900 * 1024
 /** Checks all that can be checked ahead, because on a terminal a failed `exec` would pass for the command's output. */
 export const planLaunch = Effect.fnUntraced(function* (
   request: SpawnRequest,
-  passEnv: ReadonlySet<string>
+  passEnv: ReadonlySet<string>,
+  root: string
 ): Effect.fn.Return<Launch, SpawnFailed> {
   const { command, cwd } = request
   const env = { ...commandEnvironment(request.env, request.stdio._tag === "Terminal", passEnv), PWD: cwd }
   const argv =
     typeof command === "string"
-      ? [yield* findShell(request.shell, cwd), ...shellArguments(command, request.login, env)]
-      : yield* checkProgram(command, env, cwd)
+      ? [yield* findShell(request.shell, cwd, root), ...shellArguments(command, request.login, env)]
+      : yield* checkProgram(command, env, cwd, root)
   yield* checkSize(argv, env)
   return { argv, env, cwd }
 })
 
-const findShell = (named: string | undefined, cwd: string): Effect.Effect<string, SpawnFailed> => {
+const findShell = (named: string | undefined, cwd: string, root: string): Effect.Effect<string, SpawnFailed> => {
   // Service accounts have a "shell" that only refuses.
   const users = [process.env["SHELL"] ?? ""].filter((shell) => shell !== "" && !/(nologin|false)$/.test(shell))
   for (const name of named === undefined ? [...users, "bash", "/bin/sh"] : [named]) {
-    const path = findProgram(name, process.env["PATH"], cwd)
+    const path = findProgram(name, process.env["PATH"], cwd, root)
     if (path !== undefined) return Effect.succeed(path)
   }
   return new SpawnFailed({
@@ -54,9 +55,10 @@ const quote = (text: string): string => `'${text.replaceAll("'", String.raw`'\''
 const checkProgram = (
   argv: ReadonlyArray<string>,
   env: Environment,
-  cwd: string
+  cwd: string,
+  root: string
 ): Effect.Effect<ReadonlyArray<string>, SpawnFailed> =>
-  findProgram(argv[0] ?? "", env["PATH"], cwd) !== undefined
+  findProgram(argv[0] ?? "", env["PATH"], cwd, root) !== undefined
     ? Effect.succeed(argv)
     : new SpawnFailed({
         reason: "program",

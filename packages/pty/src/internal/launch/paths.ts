@@ -48,8 +48,9 @@ const isExecutable = (path: string): boolean =>
 export const findProgram = (
   name: string,
   searchPath: string = "/usr/bin:/bin",
-  cwd: string = "/"
+  cwd: string = "/",
+  root: string = ""
 ): string | undefined =>
   (name.includes("/") ? [""] : searchPath.split(":"))
     .map((directory) => resolve(cwd, directory, name))
-    .find(isExecutable)
+    .find((path) => isExecutable(root + path))

@@ -8,8 +8,8 @@ import { type Blocked, readBlocked, SYSCALLS } from "./syscall.ts"
 /** The device number of `/dev/tty`. */
 const CONTROLLING_TERMINAL = 5 << 8
 
-/** A timer that is further off than this is housekeeping, as in vim and V8, and not work about to happen. */
-const TIMER_HORIZON = 3500
+/** A timer that is further off than this is housekeeping, not work about to happen: vim has one at 4 s, and V8 at 8 s. */
+const horizon = ({ threads }: Stat): number => (threads === 1 ? 3500 : 5200)
 
 /** Two timers that are due within this many milliseconds of each other are taken for the same. */
 const SAME_TIMER = 150
@@ -41,12 +41,12 @@ export const makeInputProbe = (leader: number, slave: number): InputProbe => {
   const terminal = fstatSync(slave)
   // A timer that was housekeeping stays so as it draws near. Node's REPL has one for its first sixteen seconds.
   let housekeeping = { timeout: NaN, due: NaN }
-  const isHousekeeping = (timeout: number): boolean => {
+  const isHousekeeping = (timeout: number, stat: Stat): boolean => {
     const due = performance.now() + timeout
     // The kernel shows the timeout that a wait began with, so only the first sight of it tells when it is due.
-    if (timeout > TIMER_HORIZON && timeout < Infinity && timeout !== housekeeping.timeout)
+    if (timeout > horizon(stat) && timeout < Infinity && timeout !== housekeeping.timeout)
       housekeeping = { timeout, due }
-    return timeout > TIMER_HORIZON || Math.abs(due - housekeeping.due) < SAME_TIMER
+    return timeout > horizon(stat) || Math.abs(due - housekeeping.due) < SAME_TIMER
   }
   // A process that is unreadable, or went away meanwhile, leaves the question open.
   const inspect = (): Waiting | undefined => attempt(() => findWait(leader, terminal, isHousekeeping))
@@ -63,7 +63,7 @@ export const makeInputProbe = (leader: number, slave: number): InputProbe => {
 const findWait = (
   leader: number,
   terminal: Stats,
-  isHousekeeping: (timeout: number) => boolean
+  isHousekeeping: (timeout: number, stat: Stat) => boolean
 ): Waiting | undefined => {
   const isTerminal = (pid: number, fd: number): boolean => {
     const file = statSync(`/proc/${pid}/fd/${fd}`, { throwIfNoEntry: false })
@@ -74,7 +74,7 @@ const findWait = (
   let polling: number | undefined
   let cpuTicks = 0
 
-  for (const thread of foregroundThreads(leader)) {
+  for (const thread of threadsUnder(leader, (stat, root) => stat.group === root.foreground)) {
     const { pid, tid, stat, blocked } = thread
     if (blocked._tag === "Working") return undefined
     if (blocked._tag === "Parked" && blocked.timed && tid === pid) return undefined
@@ -84,10 +84,16 @@ const findWait = (
     const alone = reads && blocked.fds.length === 1 && stat.threads === 1
     if (reads) readers.push(thread)
     if (reads && !alone) listening = true
-    if (reads ? isHousekeeping(blocked.timeout) : blocked.timeout > TIMER_HORIZON) continue
+    if (reads ? isHousekeeping(blocked.timeout, stat) : blocked.timeout > horizon(stat)) continue
     // A timer in an event loop is work to come. One on a bare read is how some prompts wait, such as Python 3.13's.
     if (!alone) return undefined
     polling = blocked.timeout
+  }
+
+  // A relay such as `script` or `sudo` listens while the real work goes on in a session of its own.
+  for (const { pid } of listening ? readers : []) {
+    for (const { blocked } of threadsUnder(pid, (stat, root) => stat.group !== root.group))
+      if (blocked._tag === "Working") return undefined
   }
 
   const turns = readers.map(({ pid, tid }) => sleepCount(pid, tid))
@@ -97,16 +103,16 @@ const findWait = (
   return { turn, stamp: `${turn} ${cpuTicks}`, settle: listening ? SETTLE_LISTENING : SETTLE_ALONE }
 }
 
-function* foregroundThreads(leader: number): Generator<Thread> {
+function* threadsUnder(leader: number, wanted: (stat: Stat, root: Stat) => boolean): Generator<Thread> {
   const table = SYSCALLS[process.arch]
-  let foreground: number | undefined
+  let root: Stat | undefined
   const pids = [leader]
   for (const pid of pids) {
     const stat = readStat(pid)
-    foreground ??= stat.foreground
+    root ??= stat
     if (table === undefined || (stat.state === "Z" && stat.threads === 1)) continue
     for (const tid of stat.threads === 1 ? [pid] : readdirSync(`/proc/${pid}/task`).map(Number)) {
-      if (stat.group === foreground) yield { pid, tid, stat, blocked: readBlocked(pid, tid, table) }
+      if (wanted(stat, root)) yield { pid, tid, stat, blocked: readBlocked(pid, tid, table) }
       pids.push(...(readProc(`${pid}/task/${tid}/children`).match(/\d+/g) ?? []).map(Number))
     }
   }

@@ -11,7 +11,8 @@ import { afterScript, type Launch } from "../launch/Launch.ts"
 import type { Pipe, PipePool } from "../linux/PipePool.ts"
 import { attempt } from "../os.ts"
 import { readOutput, type Source } from "../OutputReader.ts"
-import { deathBy, type Lifecycle, type Started } from "../Started.ts"
+import { deathBy } from "../signals.ts"
+import type { Lifecycle, Started } from "../Started.ts"
 
 /** Input is reported as taken in pieces of this size. */
 const PIECE = 16 * 1024

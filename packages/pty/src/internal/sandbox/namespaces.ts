@@ -10,7 +10,7 @@ import type { SpawnFailed } from "@unified-exec/core/Errors"
 import type { ChildProcess } from "node:child_process"
 import { helperEnvironment, isRunning, startChild, stop } from "../children.ts"
 import { readProc } from "../linux/proc.ts"
-import { bind } from "./protections.ts"
+import { bind } from "./mounts.ts"
 import { type Programs, sandboxFailure } from "./requirements.ts"
 
 const SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/nix/store"]
@@ -35,7 +35,7 @@ export const holdNamespaces = Effect.fnUntraced(function* (
   const outer = [
     ["--unshare-user", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--die-with-parent"],
     [...bind("--ro-bind", "/"), ...bind("--dev-bind", "/dev"), ...bind("--bind", "/proc")],
-    ["--tmpfs", "/tmp", "--tmpfs", "/run"],
+    ["--tmpfs", "/tmp", "--tmpfs", "/dev/shm", "--tmpfs", "/run"],
     writable.flatMap((directory) => bind("--bind", directory)),
     ["--remount-ro", "/run"]
   ].flat()

@@ -6,6 +6,7 @@ import { lookup } from "node:dns"
 import { createServer, type IncomingMessage, request as httpRequest, type ServerResponse } from "node:http"
 import { BlockList, connect, type LookupFunction, type Server, type Socket } from "node:net"
 import { type Duplex, pipeline } from "node:stream"
+import { attempt } from "../os.ts"
 import { allows, type HostRule, parseHost, type Target } from "./hosts.ts"
 
 /** One command's right to use the proxy. Its URL holds a secret, by which a refusal finds the command. */
@@ -93,17 +94,21 @@ const forward = (
   path: string,
   host: string | undefined
 ): void => {
-  const { "proxy-authorization": _secret, "proxy-connection": _hop, ...headers } = request.headers
+  const { "proxy-authorization": _secret, "proxy-connection": _hop, trailer: _trailer, ...headers } = request.headers
   const options = { ...destination(target), method: request.method, path, headers: { ...headers, host }, agent: false }
-  const upstream = httpRequest(options, (answer) => {
-    response.writeHead(answer.statusCode ?? 502, answer.rawHeaders)
-    pipeline(answer, response, () => {})
-  })
-  upstream.on("error", (error) =>
-    response.headersSent ? response.destroy() : response.writeHead(502).end(`${error.message}\n`)
+  const fail = (why: string): void =>
+    void (response.headersSent ? response.destroy() : response.writeHead(502, "Bad Gateway").end(`${why}\n`))
+  // Node throws on some of what its own parser lets in, and either side could crash the host with that.
+  const upstream = attempt(() =>
+    httpRequest(options, (answer) => {
+      const { trailer: _, ...answered } = answer.headersDistinct
+      if (attempt(() => response.writeHead(answer.statusCode ?? 502, answered)) === undefined) return response.destroy()
+      return pipeline(answer, response, () => {})
+    })
   )
+  if (upstream === undefined) return fail("The request is malformed.")
   response.on("close", () => upstream.destroy())
-  request.pipe(upstream)
+  request.pipe(upstream.on("error", ({ message }) => fail(message)))
 }
 
 const destination = ({ host, port }: Target) => ({

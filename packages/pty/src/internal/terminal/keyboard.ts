@@ -22,15 +22,19 @@ export interface Line {
   readonly path: string
   readonly isOpen: () => boolean
   readonly beforeWrite: () => void
+  readonly discardUnread: () => void
 }
 
 export interface Keyboard extends ProcessInput {
   readonly interrupt: Effect.Effect<void>
+  /** The program is known to have taken all input. */
+  readonly allRead: () => void
 }
 
-export const makeKeyboard = ({ master, path, isOpen, beforeWrite }: Line): Keyboard => {
+export const makeKeyboard = ({ master, path, isOpen, beforeWrite, discardUnread }: Line): Keyboard => {
   /** Bytes typed since the line was last emptied. */
   let column = 0
+  let perhapsUnread = 0
 
   /** How many bytes the terminal took, or `undefined` if it will take no more. */
   const offer = (bytes: Uint8Array): number | undefined => {
@@ -49,6 +53,7 @@ export const makeKeyboard = ({ master, path, isOpen, beforeWrite }: Line): Keybo
       if (taken === undefined) return false
       const lastEnd = rest.subarray(0, taken).findLastIndex((byte) => ENDS_LINE.has(byte))
       column = lastEnd === -1 ? column + taken : taken - lastEnd - 1
+      perhapsUnread += taken
       onTaken?.(taken)
       rest = rest.subarray(taken)
       backoff = taken > 0 ? 1 : Math.min(MAX_BACKOFF, Math.max(1, backoff * 2))
@@ -66,15 +71,18 @@ export const makeKeyboard = ({ master, path, isOpen, beforeWrite }: Line): Keybo
 
   return {
     write: Effect.fnUntraced(function* (bytes, onTaken) {
-      const canonical = yield* Effect.cached(isCanonical(path))
+      // Asking takes a few milliseconds, and short whole lines are typed alike in either mode.
+      const isSimple = fitting(bytes) === bytes.length && ENDS_LINE.has(bytes.at(-1) ?? 0)
+      if (isSimple || !(yield* isCanonical(path))) {
+        yield* type(bytes, onTaken)
+        column = 0
+        return
+      }
       for (let rest = bytes; rest.length > 0;) {
         const piece = rest.subarray(0, fitting(rest))
-        if (!(yield* type(piece, onTaken))) return
         rest = rest.subarray(piece.length)
-        if (rest.length === 0) return
-        // Ctrl-D hands the program the line so far. In raw mode it would be data, and lines have no limit.
-        if (!(yield* canonical)) return void (yield* type(rest, onTaken))
-        if (!(yield* type(CTRL_D))) return
+        // Ctrl-D hands the program the line so far.
+        if (!(yield* type(piece, onTaken)) || (rest.length > 0 && !(yield* type(CTRL_D)))) return
       }
     }),
     end: Effect.gen(function* () {
@@ -83,9 +91,13 @@ export const makeKeyboard = ({ master, path, isOpen, beforeWrite }: Line): Keybo
       yield* type(CTRL_D)
     }),
     interrupt: Effect.sync(() => {
+      // Behind a full terminal, Ctrl-C would never be seen.
+      if (perhapsUnread >= MAX_LINE) discardUnread()
       beforeWrite()
-      if (offer(CTRL_C) === 1) column = 0
-    })
+      offer(CTRL_C)
+      column = perhapsUnread = 0
+    }),
+    allRead: () => void (perhapsUnread = 0)
   }
 }
 

@@ -9,7 +9,8 @@ import type { Launch } from "../launch/Launch.ts"
 import type { InputProbe } from "../linux/inputProbe.ts"
 import { attempt, errorCode, outOf, requireDescriptors, spawnFailure } from "../os.ts"
 import { readOutput } from "../OutputReader.ts"
-import { deathBy, type Lifecycle, type Started } from "../Started.ts"
+import { deathBy } from "../signals.ts"
+import type { Lifecycle, Started } from "../Started.ts"
 import { loadNative, type Native } from "./native.ts"
 import { makeKeyboard } from "./keyboard.ts"
 
@@ -68,7 +69,6 @@ const open = (
   // Once the master is closed, its number may belong to any other file.
   const isOpen = (): boolean => slave !== undefined && reader.isOpen()
   const probe = slave === undefined ? undefined : makeProbe?.(pid, slave)
-  const keyboard = makeKeyboard({ master, path, isOpen, beforeWrite: () => probe?.expectInput() })
 
   const discardUnread = (): void => {
     const scrap = new Uint8Array(4096)
@@ -79,18 +79,21 @@ const open = (
     }
   }
 
+  const keyboard = makeKeyboard({ master, path, isOpen, discardUnread, beforeWrite: () => probe?.expectInput() })
+
   const started: Started = {
     pid,
     closed: reader.closed,
     holdOutput: reader.hold,
     input: keyboard,
-    // With the terminal's input full, Ctrl-C itself could not be written.
-    interrupt: Effect.andThen(Effect.sync(discardUnread), keyboard.interrupt),
+    interrupt: keyboard.interrupt,
     terminal: {
       resize: (to) => Effect.sync(() => void (isOpen() && native.resize(master, to))),
       probe: Effect.sync((): Reading | undefined => {
         const reading = isOpen() ? probe?.look() : undefined
-        if (reading !== undefined) reader.drain()
+        if (reading === undefined) return undefined
+        keyboard.allRead()
+        reader.drain()
         return reading
       })
     }
