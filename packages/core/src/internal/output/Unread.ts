@@ -62,12 +62,12 @@ export class Unread {
     return this.#reply.excerpt()
   }
 
-  /** Hands over the reply and frees the storage. Unless it is the last, half a character stays for the next one. */
+  /** Hands over what has been drained, and frees the storage. Unless it is the last, half a character stays for the next one. */
   take(isLast: boolean): Excerpt {
-    const excerpt = this.peek()
+    const excerpt = this.#reply.excerpt()
     const side = excerpt.omitted === 0 ? "head" : "tail"
     const end = isLast ? excerpt[side].length : boundaryBefore(excerpt[side])
-    this.#fresh = new HeadTail(this.#capacity)
+    if (this.#fresh.total === 0) this.#fresh = new HeadTail(this.#capacity)
     this.#reply = new HeadTail(this.#capacity)
     this.#reply.append(excerpt[side].subarray(end))
     return { ...excerpt, [side]: excerpt[side].subarray(0, end) }
