@@ -59,13 +59,19 @@ const warmUp: Effect.Effect<void> = UnifiedExec.use((shell) =>
   Effect.asVoid
 )
 
+/** Two that moved the clock would run it past each other's work. */
+const InsideRun = Context.Reference<boolean>("@unified-exec/test/InsideRun", { defaultValue: () => false })
+
 /** Runs `effect`, moving the `TestClock` to the next sleep whenever all of its fibers wait, until it is done. */
 export const run = Effect.fnUntraced(function* <A, E, R>(effect: Effect.Effect<A, E, R>): Effect.fn.Return<A, E, R> {
+  if (yield* InsideRun) return yield* effect
   const clock = yield* TestClock.testClockWith(Effect.succeed)
   const { scheduler, isIdle } = watchScheduler(yield* Scheduler.Scheduler)
-  const fiber = yield* Effect.forkChild(Effect.provideService(effect, Scheduler.Scheduler, scheduler), {
-    startImmediately: true
-  })
+  const fiber = yield* effect.pipe(
+    Effect.provideService(Scheduler.Scheduler, scheduler),
+    Effect.provideService(InsideRun, true),
+    Effect.forkChild({ startImmediately: true })
+  )
   while (fiber.pollUnsafe() === undefined) {
     const [next] = clock.stateUnsafe().sleeps
     yield* isIdle() && next !== undefined && Number.isFinite(next[0]) ? clock.setTime(next[0]) : Effect.yieldNow

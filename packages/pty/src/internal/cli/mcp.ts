@@ -8,7 +8,7 @@ import { serve } from "../mcp/server.ts"
 
 const config = {
   approve: Flag.Literals("approve", ["allow", "ask"]).pipe(
-    Flag.withDescription("With ask, the client's user must approve each command and each input (default: allow)"),
+    Flag.withDescription("With ask, the client's user must approve each command and each input"),
     Flag.withDefault("allow")
   ),
   service: serviceFlags

@@ -1,0 +1,57 @@
+/** Type-checks and runs each TypeScript block in the docs, and starts the server that their MCP configuration names. */
+import assert from "node:assert/strict"
+import { execFileSync } from "node:child_process"
+import { existsSync, globSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { dirname, join } from "node:path"
+
+const root = dirname(import.meta.dirname)
+const pages = globSync(["*.md", "docs/*.md"], { cwd: root }).map((path) => ({
+  path,
+  text: readFileSync(join(root, path), "utf8")
+}))
+
+const blocks = (language: string): Array<{ readonly name: string; readonly code: string }> =>
+  pages.flatMap(({ path, text }) =>
+    Array.from(text.matchAll(new RegExp(`^\`\`\`${language}\n(.*?)^\`\`\``, "gms")), ([, code = ""], index) => ({
+      name: `${path.replaceAll(/\W/g, "-")}-${index + 1}`,
+      code
+    }))
+  )
+
+for (const { path, text } of pages) {
+  for (const [, target = ""] of text.matchAll(/]\((?!http|#)([^)#]+)/g)) {
+    assert.ok(existsSync(join(root, dirname(path), target)), `${path} links to ${target}, which does not exist`)
+  }
+}
+
+// Inside the workspace, so that the blocks find its packages.
+const work = mkdtempSync(join(root, ".docs-"))
+const run = (file: string, ...args: ReadonlyArray<string>): unknown =>
+  execFileSync(file, args, { cwd: work, stdio: ["ignore", "inherit", "inherit"] })
+
+try {
+  const files = blocks("ts").map(({ name, code }) => ({
+    file: `${name}${code.includes("@effect/vitest") ? ".test" : ""}.ts`,
+    code
+  }))
+  for (const { file, code } of files) writeFileSync(join(work, file), code)
+  writeFileSync(join(work, "tsconfig.json"), JSON.stringify({ extends: "../tsconfig.base.json", include: ["*.ts"] }))
+  writeFileSync(join(work, "vitest.config.mjs"), "export default {}")
+  run("tsc", "--noEmit")
+  for (const { file } of files) {
+    console.log(`\n# ${file}`)
+    if (file.endsWith(".test.ts")) run("vitest", "run", file)
+    else run(process.execPath, file)
+  }
+
+  for (const { code } of blocks("json")) {
+    const { mcpServers }: { mcpServers: Record<string, { args: Array<string> }> } = JSON.parse(
+      code.replaceAll("/path/to/your/project", work)
+    )
+    for (const { args } of Object.values(mcpServers))
+      run(process.execPath, join(root, "packages/pty/dist/bin.js"), ...args)
+  }
+  console.log(`\nThe docs' ${files.length} programs type-check and run.`)
+} finally {
+  rmSync(work, { recursive: true })
+}
