@@ -290,7 +290,9 @@ describe("a disk", () => {
       function* (shell) {
         assert.strictEqual((yield* shell.exec({ cmd })).log, "complete")
       },
-      { logStore: storeWith((file) => ({ write: (position, bytes) => Effect.delay(file.write(position, bytes), 5) })) }
+      {
+        logStore: storeWith((file) => ({ write: (position, bytes) => Effect.delay(file.write(position, bytes), 100) }))
+      }
     )
   )
 

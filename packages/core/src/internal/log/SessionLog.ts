@@ -11,8 +11,12 @@ import { contents, MAX_UNSTORED, type Segment, Segments } from "./Segments.ts"
 
 const WRITES_AT_ONCE = 4
 
-/** How long in all a command may be held back for the store. A burst gets into the log whole; a slow disk loses. */
-const PATIENCE = 250
+/**
+ * A burst is held back so that it gets into the log whole: for so long in all, and only while the store keeps clearing
+ * the backlog within `STALL`. After that the log loses output instead.
+ */
+const PATIENCE = 2000
+const STALL = 250
 
 /** Past the quota, most of a flood would be overwritten unread, so writing rests this long between batches. */
 const REST_OVER_QUOTA = 50
@@ -118,7 +122,8 @@ export const makeSessionLog = Effect.fnUntraced(function* (
       if (segments.fault !== undefined) break
       relieved.closeUnsafe()
       const began = yield* now
-      yield* Effect.scoped(Effect.andThen(holdOutput, Effect.timeoutOption(relieved.await, patience)))
+      const relief = yield* Effect.scoped(Effect.andThen(holdOutput, Effect.timeoutOption(relieved.await, STALL)))
+      if (relief._tag === "None") break
       congested.closeUnsafe()
       patience -= (yield* now) - began
     }

@@ -24,7 +24,7 @@ export const startOnPipe = Effect.fnUntraced(function* (
   pool: PipePool | undefined,
   lifecycle: Lifecycle
 ): Effect.fn.Return<Started, SpawnFailed, Scope.Scope> {
-  // The ends that no stream has taken over. They close when this function is done, however it went.
+  // The ends that no stream has taken over. They close once the child has its copies, or if it fails to start.
   const loose = new Set<number>()
   const closeLoose = (): void => loose.forEach((fd) => loose.delete(fd) && closeSync(fd))
   yield* Effect.addFinalizer(() => Effect.sync(closeLoose))
@@ -66,16 +66,16 @@ export const startOnPipe = Effect.fnUntraced(function* (
         lifecycle.onExit(signal === null ? { code: code ?? 0 } : deathBy(signal))
       })
 
-      const process: Started = {
+      const own: Started = {
         pid,
         closed: reader.closed,
         holdOutput: reader.hold,
         input: stdin ? streamInput(stdin) : undefined,
         terminal: undefined,
-        interrupt: Effect.sync(() => void (isRunning(child) && attempt(() => globalThis.process.kill(-pid, "SIGINT"))))
+        interrupt: Effect.sync(() => void (isRunning(child) && attempt(() => process.kill(-pid, "SIGINT"))))
       }
       return {
-        started: process,
+        started: own,
         release: (): void => {
           reader.close()
           stdin?.destroy()
