@@ -113,7 +113,7 @@ export const repls: Trial = Effect.fnUntraced(function* ({ count }) {
 
 /** Hosts that are killed at random moments while they start commands. */
 export const hostKills: Trial = Effect.fnUntraced(function* ({ count, seed }) {
-  const delays = yield* Random.withSeed(Effect.replicateEffect(Random.nextIntBetween(0, 150), count), seed)
+  const delays = yield* Random.withSeed(Effect.replicateEffect(Random.nextIntBetween(0, 500), count), seed)
   let processes = 0
   let slowest = 0
   for (const delay of delays) {

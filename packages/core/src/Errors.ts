@@ -16,7 +16,7 @@ export class SessionFinished extends Schema.TaggedError<SessionFinished>()("Sess
   code: Schema.Int
 }) {
   override get message(): string {
-    return `Session ${this.id} has exited with code ${this.code} and takes no more input. Poll it for its last output, or start a new command.`
+    return `Session ${this.id} has exited with code ${this.code} and takes no more input. Poll it for its last output, kill it to end anything that it left running, or start a new command.`
   }
 }
 

@@ -51,7 +51,9 @@ const size = {
   rows: P.zeroIsAbsent(P.integer(1, 1000)("Terminal height."))
 }
 const conditions = {
-  wait_for: P.text("Return once new output matches this regex (RE2; ^ and $ match at lines)."),
+  wait_for: P.text(
+    "Return on this regex in new output, instead of on a prompt. ^ and $ match at lines; a tty's echo counts."
+  ),
   idle_ms: P.zeroIsAbsent(P.milliseconds("Return after this long without output."))
 }
 
@@ -64,8 +66,8 @@ export const execCommand = tool(
       "If it is still running, you get a session ID for write_stdin."
   },
   P.parameters({
-    cmd: P.required(P.text()),
-    workdir: P.text(),
+    cmd: { ...P.required(P.text()), alias: "command" },
+    workdir: { ...P.text(), alias: "cwd" },
     env: P.variables(),
     shell: P.text(),
     login: P.flag("Use a login shell."),
@@ -94,7 +96,7 @@ export const writeStdin = tool(
   },
   P.parameters({
     session_id,
-    chars: P.text("Text to type. End a line with \\n."),
+    chars: { ...P.text("Text to type. End a line with \\n."), alias: "input" },
     keys: P.texts('Sent after chars, e.g. ["Down", "Enter", "Escape", "Ctrl+C"].'),
     eof: P.flag("Then end the input."),
     ...size,

@@ -149,6 +149,8 @@ describe("arguments", () => {
       ]) {
         assert.strictEqual((yield* call("exec_command", args)).replace(/ID \d+/, "ID 1000"), clean)
       }
+      assert.include(yield* call("exec_command", { command: cmd, cwd: "/srv" }), '"/srv"')
+      assert.include(yield* call("write_stdin", { session_id: 1004, input: "\x03" }), "code 130")
       assert.include(yield* call("write_stdin", { session_id: "1000", keys: "ctrl+c", chars: null }), "code 130")
       assert.include(yield* call("kill_session", { session_id: 1001, signal: 9 }), "code 137")
       assert.include(yield* call("kill_session", { session_id: 1002, signal: "hup" }), "code 129")

@@ -2,7 +2,7 @@ import { assert, describe, it } from "@effect/vitest"
 import { Event, ExecRequest, Progress, Reply, UnifiedExec, Until } from "@unified-exec/core"
 import { TestShell } from "@unified-exec/test"
 import { Effect, Schema, type Scope, Tracer } from "effect"
-import { cmd, codeOf, exit, forever, on, steps } from "./support.ts"
+import { cmd, codeOf, exit, forever, now, on, steps } from "./support.ts"
 
 const scripts = {
   quick: steps("done"),
@@ -88,6 +88,18 @@ describe("the table of sessions", () => {
     )
   )
 })
+
+it.effect(
+  "a poll with a pattern follows the children of a command that has exited",
+  on(steps(exit(3), 2000, "up\n", 1000), function* (shell) {
+    const until = Until.pattern("up")
+    const { id, ended } = yield* shell.exec({ cmd, until })
+    assert.deepStrictEqual([ended, yield* now], ["exit", 50])
+    const reply = yield* shell.poll(id, { until })
+    assert.deepStrictEqual([reply.ended, reply.text, codeOf(reply), yield* now], ["pattern", "up\n", 3, 2000])
+    assert.deepStrictEqual([(yield* shell.poll(id, { until })).ended, yield* now], ["exit", 3000])
+  })
+)
 
 describe("bad input", () => {
   for (const [request, expected] of [

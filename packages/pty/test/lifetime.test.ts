@@ -119,6 +119,16 @@ describe.each([false, true])("with tty %s, every descendant ends", (tty) => {
 })
 
 describe("background work", () => {
+  it.live(
+    "outlives the hang-up of its terminal",
+    withShell(function* (shell) {
+      const cwd = yield* scratch
+      const { id } = yield* shell.exec({ cmd: "(until [ -e go ]; do sleep .01; done; echo alive) &", cwd, tty: true })
+      yield* shell.exec({ cmd: "touch go", cwd })
+      assert.strictEqual((yield* shell.poll(id, { until: Until.pattern("alive\n"), wait })).text, "alive\n")
+    })
+  )
+
   it.live("that ignores SIGTERM is killed when the scope closes", () =>
     UnifiedExec.use((shell) => shell.exec({ cmd: "trap '' TERM; sleep 600 & echo pid=$!; exit 0" })).pipe(
       Effect.provide(NodeUnifiedExec.layer({ limits })),

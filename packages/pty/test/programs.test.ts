@@ -94,7 +94,11 @@ it.live.skipIf(!has("vim"))(
   withShell(function* () {
     const vim = yield* open("vim --clean notes.txt", { "notes.txt": "one\ntwo\n" })
     assert.match(vim.output, /^one\ntwo\n~/)
-    yield* vim.type("", "Down")
+    // Its timer of four seconds is not taken for work.
+    assert.include(
+      (yield* tool("write_stdin", { session_id: vim.id, keys: ["Down"], yield_time_ms: 3500 })).header,
+      "Wait ended: input"
+    )
     assert.match((yield* vim.type("A and a half", "Escape")).output, /^one\ntwo and a half\n~/)
     assert.include((yield* tool("read_screen", { session_id: vim.id })).header, "Cursor: row 2, column 14")
     assert.include((yield* vim.type(":wq\n")).header, "code 0")

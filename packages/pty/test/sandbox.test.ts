@@ -264,6 +264,12 @@ printf 'CONNECT ${authority} HTTP/1.1\r\nProxy-Authorization: Basic %s\r\n\r\n' 
           yield* shell.write(id, { input: "fg\n", ...prompt })
           yield* shell.write(id, { keys: ["Ctrl+C"], ...prompt })
           assert.strictEqual(codeOf(yield* shell.write(id, { input: "exit\n", wait })), 130)
+          const nested = yield* shell.exec({
+            cmd: "bash --norc -ic true; read n; echo got $n",
+            tty: true,
+            ...prompt
+          })
+          assert.include((yield* shell.write(nested.id, { input: "it\n", wait })).text, "got it")
           const trapping = yield* shell.exec({
             cmd: "trap 'exit 9' INT; echo ready; while :; do sleep .01; done",
             tty: true,

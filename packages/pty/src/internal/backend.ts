@@ -12,7 +12,6 @@ import type {
 } from "@unified-exec/core/ProcessBackend"
 import { existsSync } from "node:fs"
 import type { BackendOptions } from "../NodeProcessBackend.ts"
-import type { Environment } from "./launch/environment.ts"
 import { afterScript, type Launch, planLaunch } from "./launch/Launch.ts"
 import { existingDirectory } from "./launch/paths.ts"
 import { byMarks } from "./linux/byMarks.ts"
@@ -40,7 +39,7 @@ export interface Confinement {
   readonly root: string
   /** The command has a parent that, like a shell, reports death by a signal as the code 128 + its number. */
   readonly hidesSignals: boolean
-  readonly confine: (launch: Launch, overrides: Environment) => Effect.Effect<Confined, SpawnFailed, Scope.Scope>
+  readonly confine: (launch: Launch, request: SpawnRequest) => Effect.Effect<Confined, SpawnFailed, Scope.Scope>
 }
 
 const UNCONFINED: Confinement = { root: "", hidesSignals: false, confine: (launch) => Effect.succeed({ launch }) }
@@ -76,7 +75,7 @@ export const makeBackend = Effect.fnUntraced(function* (
     yield* existingDirectory(undefined, request.cwd, root)
     const planned = yield* planLaunch(request, passEnv, root)
     const tree = yield* trees.plant
-    const { launch: confined, monitor } = yield* confine(planned, request.env)
+    const { launch: confined, monitor } = yield* confine(planned, request)
     const launch = tracking.mark ? afterScript(tracking.mark(tree.id), confined) : confined
 
     const exited = Deferred.makeUnsafe<ProcessExit, ProcessFault>()

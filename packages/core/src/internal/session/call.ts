@@ -1,6 +1,7 @@
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import type { CommandFailed } from "../../Errors.ts"
+import type { ProcessExit, ProcessFault } from "../../ProcessBackend.ts"
 import { Progress } from "../../Progress.ts"
 import type { Reply, WaitEnd } from "../../Reply.ts"
 import { decode } from "../output/utf8.ts"
@@ -42,8 +43,21 @@ const waitWith = Effect.fnUntraced(function* (session: Session, wait: Wait, watc
     const tick = Effect.suspend(() => report(latestLines(session)))
     yield* tick.pipe(Effect.delay(PROGRESS_INTERVAL), Effect.forever, Effect.forkScoped)
   }
-  return yield* collect(session, wait.used, until)
+  const followsChildren = wait.awaitsResult && session.dialogue.toldOfExit
+  return yield* collect(followsChildren ? yield* untilClose(session) : session, wait.used, until)
 }, Effect.scoped)
+
+/** For a caller who knows of the exit and waits for what its children print: the session ends when their output does. */
+const untilClose = Effect.fnUntraced(function* (session: Session) {
+  const { process } = session
+  const exited = yield* Deferred.make<ProcessExit, ProcessFault>()
+  const forward = Effect.andThen(
+    Deferred.await(process.closed),
+    Deferred.completeWith(exited, Deferred.await(process.exited))
+  )
+  yield* Effect.forkScoped(forward, { startImmediately: true })
+  return { ...session, process: { ...process, exited } }
+})
 
 const latestLines = ({ unread }: Session): string => {
   const { head, omitted, tail } = unread.peek()

@@ -17,14 +17,14 @@ export const takeReply = Effect.fnUntraced(function* (
   calledAt: number
 ): Effect.fn.Return<Reply, CommandFailed> {
   const { begin, unread, narrator, emulator, log, dialogue } = session
-  const outcome = ended === "exit" ? yield* Deferred.await(session.outcome) : undefined
+  const outcome = ended === "exit" || dialogue.toldOfExit ? yield* Deferred.await(session.outcome) : undefined
   if (outcome !== undefined && session.input?.isIdle() === false) yield* session.input.discard
   const chunkId = (yield* Random.nextIntBetween(0, 0xffffff)).toString(16).padStart(6, "0")
   const wallTime = Duration.millis((yield* now) - calledAt)
 
   // Nothing below yields, so an interruption cannot fall between taking the output and returning it.
-  const excerpt = unread.take(outcome !== undefined)
-  const narration = narrator.narrate(excerpt, outcome !== undefined, emulator)
+  const excerpt = unread.take(ended === "exit")
+  const narration = narrator.narrate(excerpt, ended === "exit", emulator)
   if (ended === "input") dialogue.promptAt = unread.total
   if (ended === "exit") dialogue.toldOfExit = true
   const reply: Reply = {
@@ -48,7 +48,7 @@ export const takeReply = Effect.fnUntraced(function* (
   return outcome?._tag === "Failed" ? yield* new CommandFailed({ message: outcome.message, reply }) : reply
 })
 
-function* notesOn({ input, process }: Session, ended: WaitEnd, { requested, used }: Wait): Generator<Note> {
+function* notesOn({ input, process, dialogue }: Session, ended: WaitEnd, { requested, used }: Wait): Generator<Note> {
   const queued = input?.queued() ?? 0
   const dropped = input?.takeDropped() ?? 0
   if (ended === "deadline" && requested !== used) {
@@ -56,5 +56,5 @@ function* notesOn({ input, process }: Session, ended: WaitEnd, { requested, used
   }
   if (queued > 0) yield { _tag: "InputQueued", bytes: queued }
   if (dropped > 0) yield { _tag: "InputDropped", bytes: dropped }
-  if (ended === "exit" && !Deferred.isDoneUnsafe(process.closed)) yield { _tag: "OutputHeld" }
+  if (dialogue.toldOfExit && !Deferred.isDoneUnsafe(process.closed)) yield { _tag: "OutputHeld" }
 }

@@ -11,6 +11,8 @@ export type CallKind = "exec" | "write" | "poll"
 export interface Wait {
   readonly requested: number
   readonly used: number
+  /** The call names what it waits for, by a pattern or an idle time. */
+  readonly awaitsResult: boolean
 }
 
 export const resolveWait = (
@@ -28,5 +30,5 @@ export const resolveWait = (
   const floor = kind === "exec" && platform === "win32" ? WINDOWS_FIRST_WAIT : 0
   const asked = request.wait === undefined ? undefined : millis(request.wait)
   const used = Math.max(floor, min, Math.min(max, asked ?? usual))
-  return { requested: asked ?? used, used }
+  return { requested: asked ?? used, used, awaitsResult }
 }

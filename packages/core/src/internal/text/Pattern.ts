@@ -40,7 +40,7 @@ export const compilePattern = Effect.fnUntraced(function* (
     try: () => RE2JS.compile(RE2JS.translateRegExp(source), RE2JS.MULTILINE),
     catch: (error) =>
       refuse(
-        `${error instanceof Error ? error.message : "it does not parse"}. The syntax is RE2, without lookaround or backreferences.`
+        `${error instanceof Error ? error.message.replace("(?m)", "") : "it does not parse"}. Escape brackets that are meant as text. The syntax is RE2, without lookaround or backreferences.`
       )
   })
   if (regex.programSize() > MAX_PROGRAM)

@@ -10,7 +10,8 @@ export const noteText = (note: Note, id: SessionId, hasLog: boolean): string => 
       `The wait was ${Duration.isLessThan(used, requested) ? "cut" : "raised"} to ${seconds(used)} from ${seconds(requested)}.`,
     InputQueued: ({ bytes }) => `${bytes} bytes of input are still queued, because the program is not reading.`,
     InputDropped: ({ bytes }) => `${bytes} bytes of input were dropped unread.`,
-    OutputHeld: () => `Processes that it started live on and hold its output. Poll or kill them with session ID ${id}.`,
+    OutputHeld: () =>
+      `Processes that it started live on and hold its output. Poll (with wait_for, to wait) or kill them with session ID ${id}.`,
     Folded: () => `Redrawn text was folded to its last state.${raw}`,
     NotUtf8: () => `The output is not UTF-8.${raw}`,
     Binary: () => `The output has binary data.${raw}`,

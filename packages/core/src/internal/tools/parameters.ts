@@ -14,6 +14,8 @@ export interface Parameter<S extends Schema.Top> {
   readonly json: Readonly<Record<string, unknown>>
   /** Rewrites what has only one reading. `undefined` means that the parameter was left out. */
   readonly repair: (value: unknown) => unknown
+  /** What other shell tools call it. Ignoring such a key would run the command elsewhere, or send nothing. */
+  readonly alias?: string
 }
 
 const parameter =
@@ -112,7 +114,7 @@ export function parameters(fields: Fields): Parameters<unknown> {
   const repair = (args: unknown): unknown =>
     Predicate.isObject(args)
       ? Record.filter(
-          Record.map(fields, (field, name) => field.repair(args[name])),
+          Record.map(fields, (field, name) => field.repair(args[name] ?? args[field.alias ?? name])),
           Predicate.isNotUndefined
         )
       : args

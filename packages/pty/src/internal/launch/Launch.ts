@@ -15,6 +15,9 @@ export interface Launch {
 const MAX_STRING_BYTES = 128 * 1024 - 1
 const MAX_TOTAL_BYTES = 900 * 1024
 
+/** An `&` that is not part of `&&`, `|&` or a redirection. */
+const STARTS_JOB = /(?<![&|<>])&(?![&>])/
+
 /** Checks all that can be checked ahead, because on a terminal a failed `exec` would pass for the command's output. */
 export const planLaunch = Effect.fnUntraced(function* (
   request: SpawnRequest,
@@ -28,7 +31,9 @@ export const planLaunch = Effect.fnUntraced(function* (
       ? [yield* findShell(request.shell, cwd, root), ...shellArguments(command, request.login, env)]
       : yield* checkProgram(command, env, cwd, root)
   yield* checkSize(argv, env)
-  return { argv, env, cwd }
+  // When a command on a terminal exits, the kernel hangs up its jobs, often before even `nohup` has started.
+  const hasJobs = request.stdio._tag === "Terminal" && typeof command === "string" && STARTS_JOB.test(command)
+  return hasJobs ? afterScript("trap '' HUP", { argv, env, cwd }) : { argv, env, cwd }
 })
 
 const findShell = (named: string | undefined, cwd: string, root: string): Effect.Effect<string, SpawnFailed> => {

@@ -9,7 +9,7 @@ import { type Blocked, readBlocked, SYSCALLS } from "./syscall.ts"
 const CONTROLLING_TERMINAL = 5 << 8
 
 /** A timer that is further off than this is housekeeping, not work about to happen: vim has one at 4 s, and V8 at 8 s. */
-const horizon = ({ threads }: Stat): number => (threads === 1 ? 3500 : 5200)
+const horizon = ({ epoll }: Watching): number => (epoll ? 5200 : 3500)
 
 /** Two timers that are due within this many milliseconds of each other are taken for the same. */
 const SAME_TIMER = 150
@@ -24,6 +24,8 @@ export interface InputProbe {
   /** Called before a write. The wait that the program is in then no longer counts. */
   readonly expectInput: () => void
 }
+
+type Watching = Extract<Blocked, { readonly _tag: "Watching" }>
 
 interface Thread {
   readonly pid: number
@@ -41,12 +43,13 @@ export const makeInputProbe = (leader: number, slave: number): InputProbe => {
   const terminal = fstatSync(slave)
   // A timer that was housekeeping stays so as it draws near. Node's REPL has one for its first sixteen seconds.
   let housekeeping = { timeout: NaN, due: NaN }
-  const isHousekeeping = (timeout: number, stat: Stat): boolean => {
+  const isHousekeeping = (wait: Watching): boolean => {
+    const { timeout } = wait
     const due = performance.now() + timeout
     // The kernel shows the timeout that a wait began with, so only the first sight of it tells when it is due.
-    if (timeout > horizon(stat) && timeout < Infinity && timeout !== housekeeping.timeout)
+    if (timeout > horizon(wait) && timeout < Infinity && timeout !== housekeeping.timeout)
       housekeeping = { timeout, due }
-    return timeout > horizon(stat) || Math.abs(due - housekeeping.due) < SAME_TIMER
+    return timeout > horizon(wait) || Math.abs(due - housekeeping.due) < SAME_TIMER
   }
   // A process that is unreadable, or went away meanwhile, leaves the question open.
   const inspect = (): Waiting | undefined => attempt(() => findWait(leader, terminal, isHousekeeping))
@@ -63,7 +66,7 @@ export const makeInputProbe = (leader: number, slave: number): InputProbe => {
 const findWait = (
   leader: number,
   terminal: Stats,
-  isHousekeeping: (timeout: number, stat: Stat) => boolean
+  isHousekeeping: (wait: Watching) => boolean
 ): Waiting | undefined => {
   const isTerminal = (pid: number, fd: number): boolean => {
     const file = statSync(`/proc/${pid}/fd/${fd}`, { throwIfNoEntry: false })
@@ -84,15 +87,16 @@ const findWait = (
     const alone = reads && blocked.fds.length === 1 && stat.threads === 1
     if (reads) readers.push(thread)
     if (reads && !alone) listening = true
-    if (reads ? isHousekeeping(blocked.timeout, stat) : blocked.timeout > horizon(stat)) continue
+    if (reads ? isHousekeeping(blocked) : blocked.timeout > horizon(blocked)) continue
     // A timer in an event loop is work to come. One on a bare read is how some prompts wait, such as Python 3.13's.
     if (!alone) return undefined
     polling = blocked.timeout
   }
 
   // A relay such as `script` or `sudo` listens while the real work goes on in a session of its own.
+  // A debugger's child that is stopped does no work.
   for (const { pid } of listening ? readers : []) {
-    for (const { blocked } of threadsUnder(pid, (stat, root) => stat.group !== root.group))
+    for (const { blocked } of threadsUnder(pid, (stat, root) => stat.group !== root.group && !/t/i.test(stat.state)))
       if (blocked._tag === "Working") return undefined
   }
 

@@ -37,7 +37,12 @@ export type Blocked =
   /** It is running, or will go on by itself. */
   | { readonly _tag: "Working" }
   /** Waits to read one of `fds`, for at most `timeout` milliseconds. */
-  | { readonly _tag: "Watching"; readonly fds: ReadonlyArray<number>; readonly timeout: number }
+  | {
+      readonly _tag: "Watching"
+      readonly fds: ReadonlyArray<number>
+      readonly timeout: number
+      readonly epoll: boolean
+    }
   /** Waits for a lock, a child or the like. */
   | { readonly _tag: "Parked"; readonly timed: boolean }
 
@@ -72,8 +77,8 @@ export const readBlocked = (pid: number, tid: number, table: ReadonlyMap<number,
     [...readProc(`${pid}/fdinfo/${int(0)}`).matchAll(/^tfd:\s*(\d+)\s+events:\s*(\w+)/gm)].flatMap(
       ([, fd, events = ""]) => (parseInt(events, 16) & READABLE ? [Number(fd)] : [])
     )
-  const watching = (fds: ReadonlyArray<number>, timeout: number): Blocked =>
-    fds.length === 0 && timeout < Infinity ? { _tag: "Working" } : { _tag: "Watching", fds, timeout }
+  const watching = (fds: ReadonlyArray<number>, timeout: number, epoll: boolean = false): Blocked =>
+    fds.length === 0 && timeout < Infinity ? { _tag: "Working" } : { _tag: "Watching", fds, timeout, epoll }
 
   switch (table.get(Number(number))) {
     case "read":
@@ -87,9 +92,9 @@ export const readBlocked = (pid: number, tid: number, table: ReadonlyMap<number,
     case "pselect":
       return watching(selected(), timeAt(4, 1e6))
     case "epoll":
-      return watching(registered(), millis(3))
+      return watching(registered(), millis(3), true)
     case "epoll2":
-      return watching(registered(), timeAt(3, 1e6))
+      return watching(registered(), timeAt(3, 1e6), true)
     case "write":
     case "sleep":
       return { _tag: "Working" }

@@ -24,7 +24,7 @@ import { seccompFilter } from "./seccomp.ts"
 import { sandboxVariables } from "./variables.ts"
 
 /** The command's bubblewrap stays as its parent, and must outlast the signals that are meant for the command. */
-const SHIELDED = ["HUP", "INT", "QUIT", "TERM", "USR1", "USR2", "ALRM"]
+const SHIELDED = ["HUP", "INT", "QUIT", "TERM", "USR1", "USR2", "ALRM", "TTOU"]
 
 export const makeConfinement = Effect.fnUntraced(function* (
   options: BackendOptions & SandboxOptions
@@ -42,7 +42,11 @@ export const makeConfinement = Effect.fnUntraced(function* (
   const namespaces = yield* holdNamespaces(programs, writable, seccomp)
   const { issuePass } = yield* serveProxy(yield* listenInside(namespaces), rules)
 
-  const confine: Confinement["confine"] = Effect.fnUntraced(function* (launch, overrides) {
+  // The terminal's process group is led from outside, so programs inside could not name it to take the terminal back
+  // from a child. With job control on, bash moves to a group of its own when it finds itself in such a one.
+  const ownGroup = [programs.bash, "--norc", "-pmc", 'exec "$@"', "bash"]
+
+  const confine: Confinement["confine"] = Effect.fnUntraced(function* (launch, { env: overrides, stdio }) {
     if (!namespaces.isAlive()) return yield* sandboxFailure("its first process was killed. Restart the service.")
     const pass = yield* issuePass
     const { argv, env, cwd } = afterScript("exec 5<&- 6<&-", {
@@ -67,7 +71,13 @@ exec 3<${settingsFile} 4<${seccomp} 5<${namespaces.inner}/user 6<${namespaces.in
     const unshield = [programs.env, `--default-signal=${SHIELDED.join()}`]
     return {
       launch: afterScript(script, {
-        argv: [...namespaces.enter, ...bubblewrap, ...unshield, ...argv],
+        argv: [
+          ...namespaces.enter,
+          ...bubblewrap,
+          ...(stdio._tag === "Terminal" ? ownGroup : []),
+          ...unshield,
+          ...argv
+        ],
         env: helperEnvironment(),
         cwd: "/"
       }),

@@ -10,6 +10,7 @@ export interface Programs {
   readonly bwrap: string
   readonly nsenter: string
   readonly env: string
+  readonly bash: string
 }
 
 export const findPrograms = (
@@ -28,6 +29,7 @@ export const findPrograms = (
   return Effect.all({
     bwrap: find("bwrap", "bubblewrap"),
     nsenter: find("nsenter", "util-linux"),
-    env: find("env", "coreutils")
+    env: find("env", "coreutils"),
+    bash: find("bash", "bash")
   })
 }
