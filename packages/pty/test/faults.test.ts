@@ -3,7 +3,7 @@ import { Until } from "@unified-exec/core"
 import { Effect } from "effect"
 import { mkdirSync, rmdirSync } from "node:fs"
 import { join } from "node:path"
-import { codeOf, fixture, fromSource, prompt, scratch, wait, withShell } from "./support.ts"
+import { codeOf, fixture, fromSource, has, prompt, scratch, wait, withShell } from "./support.ts"
 
 const hostAfter = (setup: string, name: string, ...args: Array<string>) => [
   "bash",
@@ -36,6 +36,17 @@ it.live.skipIf(process.getuid?.() === 0)(
   withShell(function* (shell) {
     const { text } = yield* shell.exec({ cmd: hostAfter("true", "forkless.ts"), wait })
     assert.deepStrictEqual(JSON.parse(text), ["resources", "resources", "ok\n", "ok\n"])
+  })
+)
+
+// A private set of terminals with room for one, which is taken. The sandbox's tests need the same namespaces.
+it.live.skipIf(!has("bwrap"))(
+  "out of terminals, a command gets a typed error, and pipes work",
+  withShell(function* (shell) {
+    const setup =
+      "mount -t devpts -o max=1,ptmxmode=666 devpts /dev/pts && mount --bind /dev/pts/ptmx /dev/ptmx && exec 9</dev/ptmx"
+    const { text } = yield* shell.exec({ cmd: ["unshare", "-rm", ...hostAfter(setup, "both.ts")], wait })
+    assert.match(text, /^ok\n\nThe command could not start: the host is out of terminals/)
   })
 )
 
