@@ -36,6 +36,7 @@ export const shortCommand: Job = {
     return {
       library: runsTrue(await shellIn(cleanup)),
       child_process: silent(bareSpawn),
+      "child_process, through sh": silent((cmd) => bareSpawn(cmd, ["/bin/sh", "-c", 'exec "$@"', "sh"])),
       execa: silent(withExeca),
       ChildProcessSpawner: silent(withEffectSpawner),
       ...(await throughTools(cleanup, (peer) =>

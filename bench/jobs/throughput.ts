@@ -68,12 +68,13 @@ export const terminalFlood: Job = {
   name: "terminal",
   title: "64 MiB on a terminal",
   unit: "ms",
-  rounds: 9,
+  rounds: 13,
   prepare: async (cleanup) => {
     const cmd = floodIn(cleanup)(1)
     const bytes = FILE_BYTES + FILE_LINES
     return {
       library: throughLibrary(await shellIn(cleanup), cmd, true, bytes),
+      "library, log off": throughLibrary(await shellIn(cleanup, { log: false }), cmd, true, bytes),
       "bare reader": reads(() => bareTerminalReader(cmd, bytes), bytes),
       // It may lose the last few reads, which does not make it any slower.
       "node-pty": () =>
