@@ -70,7 +70,7 @@ describe("Framer", () => {
 
 it.prop(
   "counts line feeds at any alignment and length",
-  { offset: upTo(0, 9), length: upTo(0, 9000), period: upTo(1, 300) },
+  { offset: upTo(0, 9), length: Schema.Literals([0, 70, 1023, 1100, 65_536, 140_001]), period: upTo(1, 300) },
   ({ offset, length, period }) => {
     const sample = Uint8Array.from({ length }, (_, index) => (index % period === 0 ? 10 : (index * 7) % 256)).subarray(
       offset

@@ -36,6 +36,7 @@ export class Segments {
   readonly #onFull: () => void
   #open: Ring
   #openStart: Position = { offset: 0, line: 1, column: 0 }
+  #end: Position = this.#openStart
   #spare: Array<Ring> = []
 
   constructor(quota: number, onFull: () => void) {
@@ -53,17 +54,16 @@ export class Segments {
     let rest = chunk
     while (rest.length >= this.size - this.#open.size) {
       const room = this.size - this.#open.size
-      this.#open.append(rest.subarray(0, room))
+      this.#fill(rest.subarray(0, room))
       rest = rest.subarray(room)
       this.#seal()
     }
-    this.#open.append(rest)
+    this.#fill(rest)
   }
 
   /** The segment being filled, as it is now. */
   open(): Segment {
-    const start = this.#openStart
-    return { start, end: advance(start, contents(this.#open)), memory: this.#open, slot: undefined, dropped: false }
+    return { start: this.#openStart, end: this.#end, memory: this.#open, slot: undefined, dropped: false }
   }
 
   gaps(): ReadonlyArray<Dropped> {
@@ -95,6 +95,12 @@ export class Segments {
       if (segment.slot === undefined) this.#release(segment)
       else if (segment.memory === undefined) this.freeSlots.push(segment.slot)
     }
+  }
+
+  // Lines are counted now, while the bytes are still in the processor's cache.
+  #fill(bytes: Uint8Array): void {
+    this.#open.append(bytes)
+    this.#end = advance(this.#end, bytes)
   }
 
   #seal(): void {
