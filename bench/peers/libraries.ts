@@ -12,7 +12,7 @@ import { loadNative } from "../../packages/pty/src/internal/terminal/native.ts"
 
 export const bareSpawn = async (cmd: string, wrapper: ReadonlyArray<string> = []): Promise<number> => {
   let bytes = 0
-  const [file = "", ...args] = [...wrapper, "/bin/bash", "-c", cmd]
+  const [file, ...args] = [...wrapper, "/bin/bash", "-c", cmd]
   const child = spawn(file, args, { stdio: ["ignore", "pipe", "pipe"] })
   child.stdout.on("data", (chunk: Buffer) => (bytes += chunk.length))
   await once(child, "close")
