@@ -1,6 +1,6 @@
 import { type Pause, type Reply, type Shell, UnifiedExec } from "@unified-exec/core"
 import { type Script, type ScriptedBackend, TestShell } from "@unified-exec/test"
-import { Effect, type Scope } from "effect"
+import { Effect, Schema, type Scope } from "effect"
 
 export const bytes = (text: string) => new TextEncoder().encode(text)
 export const text = (output: Uint8Array) => new TextDecoder().decode(output)
@@ -8,6 +8,7 @@ export const codeOf = ({ status }: Reply) => (status._tag === "Exited" ? status.
 export const tagsOf = ({ notes }: Pick<Reply, "notes">) => notes.map(({ _tag }) => _tag)
 
 export const cmd = "script"
+export const between = (minimum: number, maximum: number) => Schema.Int.check(Schema.isBetween({ minimum, maximum }))
 export const seeded = (runs: number) => ({ arbitrary: { runs, seed: 20_261_231, size: 12 } })
 
 /** A test's body on a scripted service. The clock moves whenever everything waits for it. */

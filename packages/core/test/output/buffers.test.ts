@@ -4,7 +4,7 @@ import { Arbitrary, Bytes, Schema } from "effect"
 import { countNewlines } from "../../src/internal/log/newlines.ts"
 import { Framer } from "../../src/internal/output/Framer.ts"
 import { HeadTail, render } from "../../src/internal/output/HeadTail.ts"
-import { bytes, seeded, text } from "../support.ts"
+import { between, bytes, seeded, text } from "../support.ts"
 
 const filled = (capacity: number, ...chunks: Array<string | Uint8Array>) => {
   const buffer = new HeadTail(capacity)
@@ -12,7 +12,6 @@ const filled = (capacity: number, ...chunks: Array<string | Uint8Array>) => {
   return buffer
 }
 const shown = (buffer: HeadTail) => text(render(buffer.excerpt()))
-const upTo = (minimum: number, maximum: number) => Schema.Int.check(Schema.isBetween({ minimum, maximum }))
 
 describe("HeadTail", () => {
   it("keeps all that fits", () => assert.strictEqual(shown(filled(10, "01234", "56789")), "0123456789"))
@@ -34,7 +33,7 @@ describe("HeadTail", () => {
 
   it.prop(
     "merging is the same as writing",
-    { capacity: upTo(8, 3000), drains: Arbitrary.array(Arbitrary.array(Arbitrary.schema(upTo(0, 4000)))) },
+    { capacity: between(8, 3000), drains: Arbitrary.array(Arbitrary.array(Arbitrary.schema(between(0, 4000)))) },
     ({ capacity, drains }) => {
       let next = 0
       const chunks = drains.map((sizes) => sizes.map((size) => Uint8Array.from({ length: size }, () => next++ % 251)))
@@ -53,7 +52,7 @@ describe("HeadTail", () => {
 describe("Framer", () => {
   it.prop(
     "frames are bounded, in order, and end between characters",
-    { size: upTo(4, 12), chunks: Arbitrary.array(Schedules.bytes), skipped: upTo(0, 3) },
+    { size: between(4, 12), chunks: Arbitrary.array(Schedules.bytes), skipped: between(0, 3) },
     ({ size, chunks, skipped }) => {
       const framer = new Framer(size, Infinity)
       chunks.slice(0, skipped).forEach((chunk) => framer.skip(chunk))
@@ -70,7 +69,7 @@ describe("Framer", () => {
 
 it.prop(
   "counts line feeds at any alignment and length",
-  { offset: upTo(0, 9), length: Schema.Literals([0, 70, 1023, 1100, 65_536, 140_001]), period: upTo(1, 300) },
+  { offset: between(0, 9), length: Schema.Literals([0, 70, 1023, 1100, 65_536, 140_001]), period: between(1, 300) },
   ({ offset, length, period }) => {
     const sample = Uint8Array.from({ length }, (_, index) => (index % period === 0 ? 10 : (index * 7) % 256)).subarray(
       offset

@@ -113,7 +113,7 @@ export const makeBackend = Effect.fnUntraced(function* (
 
   return {
     platform: platform.name,
-    resolveDirectory: (cwd) => Effect.suspend(() => existingDirectory(options.cwd, cwd, root)),
+    resolveDirectory: (cwd) => existingDirectory(options.cwd, cwd, root),
     spawn,
     occupiedTrees: trees.occupied
   }

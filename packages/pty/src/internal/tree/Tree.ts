@@ -75,10 +75,6 @@ export class Tree {
     this.members = []
   }
 
-  get hasStarted(): boolean {
-    return this.#hasStarted
-  }
-
   signal(signal: NodeJS.Signals): void {
     // Right after the fork a command is still in the host's group.
     const targets = new Set(

@@ -68,7 +68,7 @@ export const makeTrees = Effect.fnUntraced(function* (
   })
 
   const terminate: Trees["terminate"] = Effect.fnUntraced(function* (tree, signal, grace) {
-    if (tree.isEmpty || !tree.hasStarted) return []
+    if (tree.isEmpty) return []
     yield* refresh
     tree.signal(signal)
     // A stopped process would not act on it.
