@@ -1,6 +1,7 @@
 /** What can go wrong. Each message names the cause and the way out, in words that a model can act on. */
 import * as Schema from "effect/Schema"
-import { Reply, SessionId } from "./Reply.ts"
+import { Reply } from "./Reply.ts"
+import { SessionId } from "./SessionInfo.ts"
 
 /** A request or an option is malformed, or asks for something that this session cannot do. */
 export class InvalidInput extends Schema.TaggedError<InvalidInput>()("InvalidInput", { message: Schema.String }) {}
@@ -20,9 +21,22 @@ export class SessionFinished extends Schema.TaggedError<SessionFinished>()("Sess
   }
 }
 
-export class TooManySessions extends Schema.TaggedError<TooManySessions>()("TooManySessions", { limit: Schema.Int }) {
+/** A new command was refused, and nothing was killed for it. `of` says which limit was reached. */
+export class TooManySessions extends Schema.TaggedError<TooManySessions>()("TooManySessions", {
+  of: Schema.Literals(["live", "background", "host", "memory"]),
+  limit: Schema.Int
+}) {
   override get message(): string {
-    return `${this.limit} sessions are running, which is the limit. Kill one, or wait for one to end.`
+    switch (this.of) {
+      case "live":
+        return `${this.limit} sessions are running, which is the limit. Kill one, or wait for one to end.`
+      case "background":
+        return `${this.limit} finished sessions have left processes running, which is the limit. List the sessions, and kill some of those.`
+      case "host":
+        return `${this.limit} sessions are running on this host, which is its limit. Kill one of yours, or try again later.`
+      case "memory":
+        return `Unread output fills the host's ${this.limit} bytes of memory, and no disk takes it. Poll the sessions that have some, or try again later.`
+    }
   }
 }
 

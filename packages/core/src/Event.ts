@@ -1,6 +1,7 @@
 /** What a command tells its observers: `Begin`, any `Delta`s and `Interaction`s, then exactly one `End`. */
 import * as Schema from "effect/Schema"
-import { Command, Outcome, SessionId } from "./Reply.ts"
+import { Command, SessionId } from "./SessionInfo.ts"
+import { Outcome } from "./Status.ts"
 
 const origin = { id: SessionId, callId: Schema.optional(Schema.String) }
 const command = { command: Command, cwd: Schema.String }

@@ -3,8 +3,9 @@ import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import { InvalidInput } from "./Errors.ts"
-import { millis, Time } from "./internal/time.ts"
-import { validator } from "./internal/validate.ts"
+import { millis } from "./internal/runtime/clock.ts"
+import { Time } from "./internal/schema/Time.ts"
+import { validator } from "./internal/schema/validate.ts"
 
 const KiB = 1024
 const MiB = 1024 * KiB
@@ -14,8 +15,8 @@ const time = (description: string) => Schema.optional(Time).annotate({ descripti
 const count = (minimum: number, description: string) =>
   Schema.optional(Schema.Int.check(Schema.isGreaterThanOrEqualTo(minimum))).annotate({ description })
 
-/** Limits as a host gives them. What is left out keeps its default. */
-export const LimitOptions = Schema.Struct({
+/** The limits that each tenant has for itself. What is left out keeps its default. */
+export const TenantLimitOptions = Schema.Struct({
   execWait: time("Wait of the first call"),
   writeWait: time("Wait after writing input"),
   minWait: time("Shortest wait of a first call or a write"),
@@ -31,17 +32,30 @@ export const LimitOptions = Schema.Struct({
   transcriptBytes: count(8, "Output kept by the transcript"),
   deltaBytes: count(4, "Size of a Delta event"),
   deltaCount: count(0, "Delta events for one command"),
-  subscriberBytes: count(1, "Events held for a subscriber that has fallen behind"),
+  subscriberBytes: count(1, "Events or output held for a subscriber or follower that has fallen behind"),
   inputBytes: count(1, "Input queued for one session"),
   logBytes: count(64, "Log of one session"),
-  totalLogBytes: count(64, "Logs of all sessions"),
   liveSessions: count(1, "Commands running at once"),
-  finishedSessions: count(1, "Finished sessions that stay readable")
+  finishedSessions: count(1, "Finished sessions that stay readable"),
+  backgroundSessions: count(1, "Finished sessions that have left processes running")
 })
+export type TenantLimitOptions = typeof TenantLimitOptions.Type
+
+const totals = {
+  memoryBytes: count(64, "Memory for the output of all sessions"),
+  totalLogBytes: count(64, "Disk for the output of all sessions"),
+  totalLiveSessions: count(1, "Commands running at once, of all tenants"),
+  diskGrace: time("How long the disk may take over one read or write")
+}
+
+/** A tenant's limits, and the totals of a host. */
+export const LimitOptions = Schema.Struct({ ...TenantLimitOptions.fields, ...totals })
 export type LimitOptions = typeof LimitOptions.Type
 
 /** Limits as the engine uses them: complete, and with times in milliseconds. */
 export type Limits = { readonly [Name in keyof LimitOptions]-?: number }
+
+export type HostLimits = Pick<Limits, keyof typeof totals>
 
 export const defaultLimits: Limits = {
   execWait: 10_000,
@@ -62,12 +76,17 @@ export const defaultLimits: Limits = {
   subscriberBytes: 16 * MiB,
   inputBytes: 16 * MiB,
   logBytes: 64 * MiB,
-  totalLogBytes: 1024 * MiB,
   liveSessions: 64,
-  finishedSessions: 64
+  finishedSessions: 64,
+  backgroundSessions: 256,
+  memoryBytes: 256 * MiB,
+  totalLogBytes: 1024 * MiB,
+  totalLiveSessions: 4096,
+  diskGrace: 5_000
 }
 
 const validate = validator("limits", LimitOptions)
+const validateForTenant = validator("limits of a tenant", TenantLimitOptions)
 
 const RANGES = [
   ["minWait", "maxWait"],
@@ -75,13 +94,25 @@ const RANGES = [
 ] as const
 
 /** Checks the options and fills in the defaults. */
-export const resolveLimits = Effect.fnUntraced(function* (
+export const resolveLimits = (options: LimitOptions): Effect.Effect<Limits, InvalidInput> =>
+  Effect.flatMap(validate(options), (valid) => {
+    // A total that no one set must not undercut a limit that someone did.
+    const totalLiveSessions = Math.max(defaultLimits.totalLiveSessions, valid.liveSessions ?? 0)
+    return override({ ...defaultLimits, totalLiveSessions }, valid)
+  })
+
+/** Checks a tenant's options and fills in the host's limits. */
+export const resolveTenantLimits = (host: Limits, options: TenantLimitOptions): Effect.Effect<Limits, InvalidInput> =>
+  Effect.flatMap(validateForTenant(options), (valid) => override(host, valid))
+
+const override = Effect.fnUntraced(function* (
+  base: Limits,
   options: LimitOptions
 ): Effect.fn.Return<Limits, InvalidInput> {
-  const given = Object.entries<Duration.Input | undefined>(yield* validate(options)).flatMap(([name, value]) =>
+  const given = Object.entries<Duration.Input | undefined>(options).flatMap(([name, value]) =>
     value === undefined ? [] : [[name, typeof value === "number" ? value : millis(value)] as const]
   )
-  const limits: Limits = { ...defaultLimits, ...Object.fromEntries(given) }
+  const limits: Limits = { ...base, ...Object.fromEntries(given) }
   for (const [low, high] of RANGES) {
     if (limits[low] > limits[high]) {
       return yield* new InvalidInput({

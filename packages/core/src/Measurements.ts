@@ -2,7 +2,7 @@ import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Metric from "effect/Metric"
 import type { Begin } from "./Event.ts"
-import type { Exited } from "./Reply.ts"
+import type { Exited } from "./Status.ts"
 
 export interface Measured {
   readonly exit: Exited

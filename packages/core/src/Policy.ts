@@ -1,9 +1,10 @@
 /** Which commands and input are let through. The service enforces it, so no adapter can skip it. */
 import * as Context from "effect/Context"
-import type * as Effect from "effect/Effect"
+import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
-import { Command, SessionId } from "./Reply.ts"
+import { Command, SessionId } from "./SessionInfo.ts"
 
 const command = { command: Command, cwd: Schema.String, env: Schema.Record(Schema.String, Schema.String) }
 
@@ -26,7 +27,7 @@ export type Decision = typeof Decision.Type
 export interface Rules {
   /** Sees each `exec`, and each write other than a poll or a lone Ctrl-C. If it fails, the call is denied. */
   readonly decide: (action: Action) => Decision | Effect.Effect<Decision, { readonly message: string }>
-  /** Answers `Ask` while all waits are paused. Only `true` is a yes; a failure's message reaches the caller. */
+  /** Answers `Ask` while the tenant's waits are paused. Only `true` is a yes; a failure's message reaches the caller. */
   readonly approve?: ((action: Action) => Effect.Effect<boolean, { readonly message: string }>) | undefined
 }
 
@@ -47,3 +48,9 @@ export class Policy extends Context.Service<Policy, Rules>()("@unified-exec/core
   static readonly deny = (reason: string): Decision => ({ _tag: "Deny", reason })
   static readonly layer = (rules: Rules): Layer.Layer<Policy> => Layer.succeed(Policy, rules)
 }
+
+/** The policy that is provided here, if there is one. */
+export const policyInContext: Effect.Effect<ReadonlyArray<Rules>> = Effect.map(
+  Effect.serviceOption(Policy),
+  Option.toArray
+)

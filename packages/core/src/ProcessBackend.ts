@@ -4,10 +4,10 @@ import type * as Deferred from "effect/Deferred"
 import type * as Effect from "effect/Effect"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
-import type { SpawnFailed } from "./Errors.ts"
+import type { InvalidInput, SpawnFailed } from "./Errors.ts"
 import type { Monitor } from "./Monitor.ts"
-import type { Command } from "./Reply.ts"
 import type { Signal } from "./Request.ts"
+import type { Command } from "./SessionInfo.ts"
 
 export interface Size {
   readonly cols: number
@@ -50,7 +50,7 @@ export interface ProcessInput {
  * The foreground program is blocked on the terminal, having taken all input, and its output so far has been delivered.
  * The engine believes it if a probe `settle` milliseconds later has the same `stamp`, with no output in between.
  */
-export interface Reading {
+export interface InputWait {
   readonly stamp: string
   readonly settle: number
 }
@@ -58,7 +58,7 @@ export interface Reading {
 export interface ProcessTerminal {
   readonly resize: (size: Size) => Effect.Effect<void>
   /** `undefined` if the program is busy, or if there is no telling. */
-  readonly probe: Effect.Effect<Reading | undefined>
+  readonly probe: Effect.Effect<InputWait | undefined>
 }
 
 export interface Process {
@@ -80,16 +80,34 @@ export interface Process {
   readonly terminate: (signal: Signal, grace: number) => Effect.Effect<ReadonlyArray<number>>
 }
 
-export class ProcessBackend extends Context.Service<
-  ProcessBackend,
-  {
-    /** As Node names it: "linux", "darwin", "win32". */
-    readonly platform: string
-    /** The absolute directory in which a command with this `cwd` would run. */
-    readonly resolveDirectory: (cwd: string | undefined) => Effect.Effect<string, SpawnFailed>
-    /** Closing the scope ends the tree and releases all that the process held. */
-    readonly spawn: (request: SpawnRequest) => Effect.Effect<Process, SpawnFailed, Scope.Scope>
-    /** The trees that still have a living process. It may be costly, so the engine asks seldom. */
-    readonly occupiedTrees: Effect.Effect<ReadonlySet<number>>
-  }
->()("@unified-exec/core/ProcessBackend") {}
+export interface SandboxOptions {
+  /** Directories that commands may write, besides the workspace, which is `cwd`, and a private `/tmp`. */
+  readonly allowWrite?: ReadonlyArray<string> | undefined
+  /** What commands may reach through the HTTP proxy: `example.com`, `*.example.com` or `example.com:8443`. */
+  readonly allowHost?: ReadonlyArray<string> | undefined
+}
+
+/** Where and how a tenant's commands run. */
+export interface Workspace {
+  /** Where commands run unless they say otherwise, and what a relative `cwd` is relative to. The host's by default. */
+  readonly cwd?: string | undefined
+  /** Variables of the host that commands get although they are named like credentials. */
+  readonly passEnv?: ReadonlyArray<string> | undefined
+  /** Runs every command in a sandbox of the tenant's own. */
+  readonly sandbox?: SandboxOptions | undefined
+}
+
+export interface Backend {
+  /** As Node names it: "linux", "darwin", "win32". */
+  readonly platform: string
+  /** The absolute directory in which a command with this `cwd` would run. */
+  readonly resolveDirectory: (cwd: string | undefined) => Effect.Effect<string, SpawnFailed>
+  /** Closing the scope ends the tree and releases all that the process held. */
+  readonly spawn: (request: SpawnRequest) => Effect.Effect<Process, SpawnFailed, Scope.Scope>
+  /** The trees that still have a living process. It may be costly, so the engine asks seldom. */
+  readonly occupiedTrees: Effect.Effect<ReadonlySet<number>>
+  /** The same backend for a tenant's workspace. What that leaves out stays as it is here, confinement included. */
+  readonly within?: (workspace: Workspace) => Effect.Effect<Backend, InvalidInput | SpawnFailed, Scope.Scope>
+}
+
+export class ProcessBackend extends Context.Service<ProcessBackend, Backend>()("@unified-exec/core/ProcessBackend") {}

@@ -1,34 +1,10 @@
-/** What the calls give back. */
+/** What `exec`, `write` and `poll` give back. */
 import * as Schema from "effect/Schema"
+import { SessionId } from "./SessionInfo.ts"
+import { Status } from "./Status.ts"
 
-export const SessionId = Schema.Int
-export type SessionId = typeof SessionId.Type
-
-/** A shell line, or an argument vector that no shell parses. */
-export const Command = Schema.Union([Schema.String, Schema.Array(Schema.String)])
-export type Command = typeof Command.Type
-
-export const Running = Schema.TaggedStruct("Running", {})
-
-/** Death by a signal has the code 128 + its number, and a timeout has 124. */
-export const Exited = Schema.TaggedStruct("Exited", {
-  code: Schema.Int,
-  signal: Schema.optionalKey(Schema.String),
-  timedOut: Schema.optionalKey(Schema.Literal(true))
-})
-export type Exited = typeof Exited.Type
-
-export const Failed = Schema.TaggedStruct("Failed", { code: Schema.Literal(-1), message: Schema.String })
-
-export const Status = Schema.Union([Running, Exited])
-export type Status = typeof Status.Type
-
-/** How a command ended. */
-export const Outcome = Schema.Union([Exited, Failed])
-export type Outcome = typeof Outcome.Type
-
-/** Why a wait ended. */
-export const WaitEnd = Schema.Literals(["exit", "deadline", "input", "pattern", "idle"])
+/** Why a wait ended. `superseded`: it gave way to another call, as a poll does to a write. */
+export const WaitEnd = Schema.Literals(["exit", "deadline", "input", "pattern", "idle", "superseded"])
 export type WaitEnd = typeof WaitEnd.Type
 
 /** Something that the text alone would not tell its reader. */
@@ -73,28 +49,3 @@ export const Reply = Schema.Struct({
   notes: Schema.Array(Note)
 })
 export type Reply = typeof Reply.Type
-
-export const SessionInfo = Schema.Struct({
-  id: SessionId,
-  pid: Schema.Int,
-  command: Command,
-  cwd: Schema.String,
-  tty: Schema.Boolean,
-  age: Schema.Duration,
-  unreadBytes: Schema.Int,
-  status: Schema.Union([Running, Exited, Failed]),
-  /** The command has ended, and processes that it started live on. */
-  background: Schema.Boolean
-})
-export type SessionInfo = typeof SessionInfo.Type
-
-/** A terminal as it looks now. The cursor's row and column count from 1. */
-export const Screen = Schema.Struct({
-  text: Schema.String,
-  cursor: Schema.Struct({ row: Schema.Int, col: Schema.Int }),
-  cols: Schema.Int,
-  rows: Schema.Int,
-  /** A full-screen program has switched to the alternate screen. */
-  alternate: Schema.Boolean
-})
-export type Screen = typeof Screen.Type

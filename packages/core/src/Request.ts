@@ -1,6 +1,7 @@
 /** What the calls take. */
 import * as Schema from "effect/Schema"
-import { Time } from "./internal/time.ts"
+import { Input } from "./internal/schema/Input.ts"
+import { Time } from "./internal/schema/Time.ts"
 import { Until } from "./Until.ts"
 
 // The OS would cut such a string short, and so run something else than what was asked for.
@@ -50,15 +51,24 @@ export const ExecRequest = Schema.Struct({
 })
 export type ExecRequest = typeof ExecRequest.Type
 
-export const WriteRequest = Schema.Struct({
-  input: Schema.optional(Schema.Union([Schema.String, Schema.Uint8Array, Schema.Redacted(Schema.String)])),
+export const SendRequest = Schema.Struct({
+  input: Schema.optional(Input),
   /** Named keys, sent after `input`: "Enter", "Down", "Ctrl+C", "F5". */
   keys: Schema.optional(Schema.Array(Schema.String)),
   /** Ends the input after `input` and `keys`. */
   eof: Schema.optional(Schema.Boolean),
-  ...PollRequest.fields
+  callId: PollRequest.fields.callId
 })
+export type SendRequest = typeof SendRequest.Type
+
+export const WriteRequest = Schema.Struct({ ...SendRequest.fields, ...PollRequest.fields })
 export type WriteRequest = typeof WriteRequest.Type
+
+export const FollowRequest = Schema.Struct({
+  /** The offset of the first byte wanted. The default is 0. */
+  from: Schema.optional(Schema.Natural)
+})
+export type FollowRequest = typeof FollowRequest.Type
 
 export const Signal = Schema.Literals(["SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGKILL"])
 export type Signal = typeof Signal.Type

@@ -6,12 +6,14 @@
  * const text = yield* execCommand.run({ cmd: "npm test", yield_time_ms: "30000" })
  * ```
  */
+import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type { InvalidInput } from "./Errors.ts"
 import { pageText, screenText, sessionsText } from "./internal/tools/listingText.ts"
 import * as P from "./internal/tools/parameters.ts"
 import { replyText } from "./internal/tools/replyText.ts"
 import { compilePattern } from "./internal/text/Pattern.ts"
+import { BYTES_PER_TOKEN } from "./internal/text/tokens.ts"
 import { MAX_PAGE_BYTES } from "./Log.ts"
 import type { Reply } from "./Reply.ts"
 import { type ExecError, type Shell, UnifiedExec, type WriteError } from "./UnifiedExec.ts"
@@ -41,7 +43,6 @@ const tool = <const Name extends string, A>(
 })
 
 const DEFAULT_TOKENS = 10_000
-const BYTES_PER_TOKEN = 4
 const DEFAULT_LINES = 500
 
 const session_id = P.required(P.integer(0)())
@@ -162,8 +163,10 @@ export const killSession = tool(
     description: "End a session and every process that it started, and get its last output."
   },
   P.parameters({ session_id, signal: P.signal("Sent first. SIGKILL follows if needed.") }),
-  (shell, { session_id: id, signal }, callId) =>
-    Effect.andThen(shell.kill(id, { signal }), answer(shell.poll(id, { callId }), undefined))
+  Effect.fnUntraced(function* (shell, { session_id: id, signal }, callId) {
+    const [killing] = yield* Effect.timed(shell.kill(id, { signal }))
+    return yield* answer(shell.poll(id, { callId }), undefined, killing)
+  })
 )
 
 export const tools: ReadonlyArray<ShellTool> = [
@@ -193,14 +196,17 @@ const untilOf = Effect.fnUntraced(function* (args: {
   return Until.any(pattern === undefined ? [] : Until.pattern(pattern), idle === undefined ? [] : Until.idle(idle))
 })
 
+/** `before` is time that the tool spent ahead of the call, which belongs in the reply's wall time. */
 const answer = (
   call: Effect.Effect<Reply, ExecError | WriteError>,
-  tokens: number | undefined
-): Effect.Effect<string, { readonly message: string }> =>
-  Effect.mapBoth(call, {
-    onSuccess: (reply) => replyText(reply, bytesOf(tokens)),
+  tokens: number | undefined,
+  before: Duration.Duration = Duration.zero
+): Effect.Effect<string, { readonly message: string }> => {
+  const text = (reply: Reply): string =>
+    replyText({ ...reply, wallTime: Duration.sum(before, reply.wallTime) }, bytesOf(tokens))
+  return Effect.mapBoth(call, {
+    onSuccess: text,
     onFailure: (error) =>
-      error._tag === "CommandFailed"
-        ? { message: `${error.message}\n${replyText(error.reply, bytesOf(tokens))}` }
-        : error
+      error._tag === "CommandFailed" ? { message: `${error.message}\n${text(error.reply)}` } : error
   })
+}

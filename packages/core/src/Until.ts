@@ -7,7 +7,7 @@
  */
 import type * as Duration from "effect/Duration"
 import * as Schema from "effect/Schema"
-import { Time } from "./internal/time.ts"
+import { Time } from "./internal/schema/Time.ts"
 
 const Condition = Schema.TaggedUnion({ Input: {}, Pattern: { source: Schema.String }, Idle: { time: Time } })
 export type Condition = typeof Condition.Type

@@ -87,3 +87,28 @@ it.effect(
     })
   )
 )
+
+it.effect(
+  "an approver can run commands, also beside another approver",
+  on({ risky: steps("ran"), diff: steps(100, "+1") }, function* (shell) {
+    const policy = Policy.layer({
+      decide: slowApproval.decide,
+      approve: () => Effect.map(shell.exec({ cmd: "diff" }), ({ text }) => text === "+1")
+    })
+    const risky = Effect.provide(shell.exec({ cmd: "risky" }), policy)
+    const replies = yield* Effect.all([risky, risky], { concurrency: 2 })
+    assert.deepStrictEqual([replies.map(({ text }) => text), yield* now], [["ran", "ran"], 100])
+  })
+)
+
+it.effect(
+  "send passes the policy",
+  under(
+    { decide: ({ _tag }) => (_tag === "Write" ? Policy.deny("no typing") : Policy.allow) },
+    on(echo, function* (shell) {
+      const { id } = yield* shell.exec({ cmd, tty: true })
+      assert.strictEqual((yield* Effect.flip(shell.send(id, { input: "x" }))).message, "Denied: no typing")
+      assert.strictEqual((yield* shell.poll(id)).text, "")
+    })
+  )
+)

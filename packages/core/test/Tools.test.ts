@@ -2,7 +2,7 @@ import { assert, describe, it } from "@effect/vitest"
 import { runTool } from "@unified-exec/core/Tools"
 import type { Script } from "@unified-exec/test"
 import { Effect, Schema } from "effect"
-import { between, bytes, cmd, exit, forever, lines, now, on, seeded, steps } from "./support.ts"
+import { between, bytes, cmd, exit, forever, lines, now, on, property, steps } from "./support.ts"
 
 const call = (name: string, args: unknown) =>
   Effect.map(runTool(name, args), (reply) => reply.replace(/^Chunk ID: [0-9a-f]{6}\n/, ""))
@@ -80,7 +80,7 @@ describe("the token budget", () => {
     })
   )
 
-  it.effect.prop(
+  property(
     "keeps both ends in whole characters, and counts all that is missing",
     {
       tokens: between(0, 80),
@@ -108,7 +108,7 @@ describe("the token budget", () => {
         { limits: { replyBytes } }
       )()
     },
-    seeded(400)
+    200
   )
 })
 

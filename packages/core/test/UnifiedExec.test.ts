@@ -1,13 +1,14 @@
 import { assert, describe, it } from "@effect/vitest"
-import { Event, ExecRequest, Progress, Reply, UnifiedExec, Until } from "@unified-exec/core"
-import { TestShell } from "@unified-exec/test"
-import { Effect, Schema, type Scope, Tracer } from "effect"
-import { cmd, codeOf, exit, forever, now, on, steps } from "./support.ts"
+import { Event, ExecRequest, Progress, Reply, UnifiedExec, Until, WriteRequest } from "@unified-exec/core"
+import { ScriptedBackend, TestShell } from "@unified-exec/test"
+import { Effect, Layer, Random, Redacted, Schema, type Scope, Stream, Tracer } from "effect"
+import { bytes, cmd, codeOf, exit, forever, now, on, steps } from "./support.ts"
 
 const scripts = {
   quick: steps("done"),
   slow: steps(1000, "built"),
   server: steps(exit(), 500, "still here", forever),
+  job: steps(exit(), 300, "RESULT"),
   endless: steps(forever)
 }
 
@@ -65,13 +66,52 @@ describe("the table of sessions", () => {
   )
 
   it.effect(
+    "keeps what background work printed after its exit was reported, however many commands follow",
+    on(scripts, function* (shell) {
+      const { id } = yield* shell.exec({ cmd: "job" })
+      yield* Effect.sleep(1000)
+      for (let count = 0; count < 70; count++) yield* shell.exec({ cmd: "quick" })
+      assert.strictEqual((yield* shell.poll(id)).text, "RESULT")
+    })
+  )
+
+  it.effect(
+    "refuses a command while too many have left processes behind",
+    on(
+      scripts,
+      function* (shell) {
+        const { id } = yield* shell.exec({ cmd: "server" })
+        yield* shell.exec({ cmd: "quick" })
+        yield* shell.exec({ cmd: "server" })
+        assert.deepInclude(yield* Effect.flip(shell.exec({ cmd: "quick" })), { of: "background", limit: 2 })
+        yield* shell.kill(id)
+        assert.strictEqual((yield* shell.exec({ cmd: "quick" })).text, "done")
+      },
+      { limits: { backgroundSessions: 2 } }
+    )
+  )
+
+  it.effect("an id from an earlier service names no session of a later one", () => {
+    const service = Layer.provide(UnifiedExec.layer(), ScriptedBackend.layer(scripts))
+    const start = UnifiedExec.use((shell) => shell.exec({ cmd: "quick" }))
+    return Effect.gen(function* () {
+      const { id } = yield* Effect.provide(start, service)
+      const stale = Effect.andThen(
+        start,
+        UnifiedExec.use((shell) => Effect.flip(shell.poll(id)))
+      )
+      assert.strictEqual((yield* Effect.provide(stale, service))._tag, "UnknownSession")
+    }).pipe(Random.withSeed(1), TestShell.run)
+  })
+
+  it.effect(
     "an interrupted exec kills its process, and still has its End",
     on(scripts, function* (shell) {
       const events = yield* TestShell.recordEvents
       yield* Effect.timeoutOption(shell.exec({ cmd: "endless" }), 100)
       assert.isEmpty(yield* shell.list)
       assert.deepInclude((yield* events.soFar).at(-1)?.event, {
-        outcome: { _tag: "Exited", code: 143, signal: "SIGTERM" }
+        outcome: { _tag: "Exited", code: 143, signal: "SIGTERM", killed: true }
       })
     })
   )
@@ -132,6 +172,8 @@ describe("bad input", () => {
       for (const call of [
         shell.poll(7),
         shell.write(7, { input: "x" }),
+        shell.send(7, { input: "x" }),
+        Stream.runDrain(shell.follow(7)),
         shell.kill(7),
         shell.screen(7),
         shell.resize(7, {}),
@@ -170,6 +212,10 @@ it.effect(
     const reply = yield* shell.exec(
       yield* roundTrip(ExecRequest, { cmd, wait: "1 second", until: Until.any(Until.input, Until.idle(500)) })
     )
+    for (const input of ["6\n", bytes("6\n")])
+      assert.deepStrictEqual(yield* roundTrip(WriteRequest, { input }), { input })
+    const { input: secret } = yield* roundTrip(WriteRequest, { input: Redacted.make("hunter2") })
+    assert.strictEqual(Redacted.isRedacted(secret) && Redacted.value(secret), "hunter2")
     assert.deepStrictEqual(yield* roundTrip(Reply, reply), reply)
     for (const { event } of yield* events.soFar) assert.strictEqual((yield* roundTrip(Event, event))._tag, event._tag)
   })

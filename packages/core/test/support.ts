@@ -1,6 +1,16 @@
-import { type Pause, type Reply, type Shell, UnifiedExec } from "@unified-exec/core"
+import { it } from "@effect/vitest"
+import {
+  type LogFile,
+  type LogRequest,
+  LogStore,
+  type Pause,
+  type Reply,
+  type Shell,
+  UnifiedExec
+} from "@unified-exec/core"
 import { type Script, type ScriptedBackend, TestShell } from "@unified-exec/test"
-import { Effect, Schema, type Scope } from "effect"
+import { type Arbitrary, Effect, Layer, Schema, type Scope } from "effect"
+import { randomInt } from "node:crypto"
 
 export const bytes = (text: string) => new TextEncoder().encode(text)
 export const text = (output: Uint8Array) => new TextDecoder().decode(output)
@@ -9,7 +19,20 @@ export const tagsOf = ({ notes }: Pick<Reply, "notes">) => notes.map(({ _tag }) 
 
 export const cmd = "script"
 export const between = (minimum: number, maximum: number) => Schema.Int.check(Schema.isBetween({ minimum, maximum }))
-export const seeded = (runs: number) => ({ arbitrary: { runs, seed: 20_261_231, size: 12 } })
+
+const FIXED_SEED = 20_261_231
+
+/** Checks a property under a fixed seed and a fresh one. Its name has the seed, and `SEED=…` runs that one again. */
+export const property = <const Plans extends Record<string, Arbitrary.Arbitrary<unknown> | Schema.Schema<unknown>>, E>(
+  name: string,
+  plans: Plans,
+  check: Parameters<typeof it.effect.prop<Plans, unknown, E>>[2],
+  runs: number
+) => {
+  for (const seed of [FIXED_SEED, Number(process.env["SEED"] ?? randomInt(2 ** 31))]) {
+    it.effect.prop(`${name} (seed ${seed})`, plans, check, { arbitrary: { runs, seed, size: 12 } })
+  }
+}
 
 /** A test's body on a scripted service. The clock moves whenever everything waits for it. */
 export const on =
@@ -52,3 +75,28 @@ export const at = <A, E, R>(time: number, effect: Effect.Effect<A, E, R>) =>
 
 export const lines = (from: number, to: number) =>
   Array.from({ length: to - from + 1 }, (_, index) => `${from + index}\n`).join("")
+
+/** Prints in pieces, as a real process does, so that the store gets its turns. */
+export const prints =
+  (output: string, size = 50): Script =>
+  ({ emit }) =>
+    Effect.forEach(Array.from({ length: Math.ceil(output.length / size) }), (_, index) =>
+      Effect.andThen(emit(output.slice(index * size, (index + 1) * size)), Effect.yieldNow)
+    )
+
+export const readAll = Effect.fnUntraced(function* (shell: Shell, id: number, request: LogRequest) {
+  let page = yield* shell.readLog(id, request)
+  const all = [...page.lines]
+  while (page.next !== undefined) {
+    page = yield* shell.readLog(id, { ...request, ...page.next })
+    all.push(...page.lines)
+  }
+  return { ...page, lines: all }
+})
+
+/** A log store in memory, with some of its files' methods replaced. */
+export const storeWith = (change: (file: LogFile) => Partial<LogFile>) =>
+  Layer.effect(
+    LogStore,
+    LogStore.useSync(({ open }) => ({ open: Effect.map(open, (file) => ({ ...file, ...change(file) })) }))
+  ).pipe(Layer.provide(LogStore.layerMemory))

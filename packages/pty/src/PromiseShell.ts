@@ -6,126 +6,83 @@
  * const reply = await shell.exec({ cmd: "npm test" }, { signal })
  * ```
  */
+import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
-import * as ManagedRuntime from "effect/ManagedRuntime"
 import * as Scope from "effect/Scope"
-import * as Stream from "effect/Stream"
-import { ServiceClosed } from "@unified-exec/core/Errors"
-import type { End, Event } from "@unified-exec/core/Event"
-import { Pause } from "@unified-exec/core/Pause"
-import { type Action, type Decision, Policy } from "@unified-exec/core/Policy"
-import type { LogPage, LogRequest } from "@unified-exec/core/Log"
-import type { Outcome, Reply, Screen, SessionId, SessionInfo } from "@unified-exec/core/Reply"
-import type { ExecRequest, KillRequest, PollRequest, ResizeRequest, WriteRequest } from "@unified-exec/core/Request"
-import { runTool, type ShellTool, tools } from "@unified-exec/core/Tools"
-import { type Shell, UnifiedExec } from "@unified-exec/core/UnifiedExec"
-import { layerFor } from "./internal/layerFor.ts"
-import type * as NodeUnifiedExec from "./NodeUnifiedExec.ts"
-import type { SandboxOptions } from "./Sandbox.ts"
+import { Policy } from "@unified-exec/core/Policy"
+import { type TenantOptions as EffectTenantOptions, ShellHost } from "@unified-exec/core/ShellHost"
+import { type PromisePolicy, toRules } from "./internal/promise/policy.ts"
+import { type PromiseShell, toPromises } from "./internal/promise/toPromises.ts"
+import * as NodeShellHost from "./NodeShellHost.ts"
 
-export interface Options extends NodeUnifiedExec.Options {
-  /** As `Policy` describes. A rejection denies. */
-  readonly policy?: {
-    readonly decide: (action: Action) => Decision | Promise<Decision>
-    readonly approve?: (action: Action, signal: AbortSignal) => Promise<boolean>
-  }
-  /** Runs every command in the sandbox. */
-  readonly sandbox?: SandboxOptions
+export type { PromisePolicy } from "./internal/promise/policy.ts"
+export type { Cancellable, PromiseShell, ToolResult } from "./internal/promise/toPromises.ts"
+
+export interface Options extends NodeShellHost.Options {
+  readonly policy?: PromisePolicy | undefined
 }
 
-export interface Cancellable {
-  /** Aborting interrupts the call, which then rejects with the signal's reason. */
-  readonly signal?: AbortSignal | undefined
+export interface TenantOptions extends Omit<EffectTenantOptions, "policy"> {
+  readonly policy?: PromisePolicy | undefined
 }
 
-export interface ToolResult {
-  readonly text: string
-  readonly isError: boolean
-}
-
-/** `Shell` in promises. */
-export interface PromiseShell extends AsyncDisposable {
-  exec(request: ExecRequest, options?: Cancellable): Promise<Reply>
-  write(id: SessionId, request: WriteRequest, options?: Cancellable): Promise<Reply>
-  poll(id: SessionId, request?: PollRequest, options?: Cancellable): Promise<Reply>
-  kill(id: SessionId, request?: KillRequest): Promise<Outcome>
-  list(): Promise<ReadonlyArray<SessionInfo>>
-  resize(id: SessionId, size: ResizeRequest): Promise<void>
-  screen(id: SessionId): Promise<Screen>
-  readLog(id: SessionId, request?: LogRequest, options?: Cancellable): Promise<LogPage>
-  awaitEnd(id: SessionId, options?: Cancellable): Promise<End>
-  /** Subscribes at once, and until the loop over it ends. It can be iterated once. */
-  events(id?: SessionId): AsyncIterable<Event>
-  /** Waits are paused while `task` runs. */
-  pauseDuring<A>(task: () => Promise<A>): Promise<A>
-  /** Definitions to give a model. */
-  readonly tools: ReadonlyArray<Pick<ShellTool, "name" | "description" | "inputSchema">>
-  /** Runs a model's tool call. `args` may be an object or its JSON. A mistake of the model's does not reject. */
-  callTool(name: string, args: unknown, options?: Cancellable): Promise<ToolResult>
-  /** Ends every process that was started. */
+/** `ShellHost` in promises. */
+export interface PromiseHost extends AsyncDisposable {
+  /** Opens a tenant under a name that is not in use. Closing it ends its processes, and no others. */
+  openTenant(name: string, options?: TenantOptions): Promise<PromiseShell>
+  tenants(): Promise<ReadonlyArray<string>>
+  /** Closes every tenant. */
   close(): Promise<void>
 }
 
-export const openShell = async (options: Options = {}): Promise<PromiseShell> => {
-  const runtime = ManagedRuntime.make(Layer.provide(layerFor(options, options.sandbox), policyLayer(options.policy)))
-  const context = await runtime.context()
-  const shell: Shell = await runtime.runPromise(UnifiedExec)
-  let closing: Promise<void> | undefined
-
-  const run = async <A, E>(
-    effect: Effect.Effect<A, E, UnifiedExec | Pause>,
-    { signal }: Cancellable = {}
-  ): Promise<A> => {
-    if (closing) throw new ServiceClosed()
-    signal?.throwIfAborted()
-    return Effect.runPromiseWith(context)(effect, { signal }).catch((error: unknown) => {
-      throw signal?.aborted ? signal.reason : error
-    })
-  }
-
-  const events = (id?: SessionId): AsyncIterable<Event> => {
-    const scope = Scope.makeUnsafe()
-    const subscribed = Effect.runSyncExitWith(context)(
-      Scope.provide(id === undefined ? shell.events() : shell.events(id), scope)
+/** A host with one tenant. */
+export const openShell = (options: Options = {}): Promise<PromiseShell> =>
+  own(Scope.makeUnsafe(), (scope, close) =>
+    makeHost(options).pipe(
+      Effect.flatMap((host) => host.open("default")),
+      Effect.map((tenant) => toPromises(tenant, scope, close))
     )
-    return Stream.toAsyncIterable(Stream.ensuring(Stream.unwrap(subscribed), Scope.close(scope, Exit.void)))
-  }
+  )
 
-  const close = (): Promise<void> => (closing ??= runtime.dispose())
+/** A host for many tenants, such as conversations or users. Its options are their defaults. */
+export const openHost = (options: Options = {}): Promise<PromiseHost> =>
+  own(Scope.makeUnsafe(), (hostScope, closeHost) =>
+    Effect.map(makeHost(options), (host): PromiseHost => {
+      const tenantScopes = Scope.forkUnsafe(hostScope, "parallel")
+      const openTenant: PromiseHost["openTenant"] = (name, { policy, ...rest } = {}) =>
+        own(Scope.forkUnsafe(tenantScopes), (scope, close) =>
+          Effect.map(host.open(name, { ...rest, policy: policy && toRules(policy) }), (tenant) =>
+            toPromises(tenant, scope, close)
+          )
+        )
+      return {
+        openTenant,
+        tenants: () => Effect.runPromise(host.tenants),
+        close: closeHost,
+        [Symbol.asyncDispose]: closeHost
+      }
+    })
+  )
 
-  return {
-    exec: (request, cancel) => run(shell.exec(request), cancel),
-    write: (id, request, cancel) => run(shell.write(id, request), cancel),
-    poll: (id, request, cancel) => run(shell.poll(id, request), cancel),
-    kill: (id, request) => run(shell.kill(id, request)),
-    list: () => run(shell.list),
-    resize: (id, size) => run(shell.resize(id, size)),
-    screen: (id) => run(shell.screen(id)),
-    readLog: (id, request, cancel) => run(shell.readLog(id, request), cancel),
-    awaitEnd: (id, cancel) => run(shell.awaitEnd(id), cancel),
-    events,
-    pauseDuring: (task) => run(Pause.during(Effect.promise(task))),
-    tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
-    callTool: (name, args, cancel) =>
-      run(
-        Effect.match(runTool(name, args), {
-          onSuccess: (text) => ({ text, isError: false }),
-          onFailure: (text) => ({ text, isError: true })
-        }),
-        cancel
-      ),
-    close,
-    [Symbol.asyncDispose]: close
-  }
-}
+const makeHost = (options: Options) =>
+  NodeShellHost.layer(options).pipe(
+    Layer.provide(options.policy === undefined ? Layer.empty : Policy.layer(toRules(options.policy))),
+    Layer.build,
+    Effect.map(Context.get(ShellHost))
+  )
 
-const policyLayer = (policy: Options["policy"]): Layer.Layer<never> => {
-  if (policy === undefined) return Layer.empty
-  const { decide, approve } = policy
-  return Policy.layer({
-    decide: (action) => Effect.promise(async () => decide(action)),
-    approve: approve && ((action) => Effect.promise((signal) => approve(action, signal)))
-  })
+/** Makes something in `scope`, and gives it the function that closes that. Every call of it waits for the end. */
+const own = <A, E>(
+  scope: Scope.Closeable,
+  make: (scope: Scope.Scope, close: () => Promise<void>) => Effect.Effect<A, E, Scope.Scope>
+): Promise<A> => {
+  const closeScope = Scope.close(scope, Exit.void)
+  let closing: Promise<void> | undefined
+  const close = (): Promise<void> => (closing ??= Effect.runPromise(closeScope))
+  return Scope.provide(make(scope, close), scope).pipe(
+    Effect.onError(() => closeScope),
+    Effect.runPromise
+  )
 }

@@ -9,19 +9,13 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { InvalidInput, SpawnFailed } from "@unified-exec/core/Errors"
 import type { Pause } from "@unified-exec/core/Pause"
-import { ProcessBackend } from "@unified-exec/core/ProcessBackend"
+import { ProcessBackend, type SandboxOptions } from "@unified-exec/core/ProcessBackend"
 import type { UnifiedExec } from "@unified-exec/core/UnifiedExec"
-import { makeBackend, thisPlatform } from "./internal/backend.ts"
-import { makeConfinement } from "./internal/sandbox/confinement.ts"
+import { makeBackend } from "./internal/backend.ts"
 import type { BackendOptions } from "./NodeProcessBackend.ts"
 import * as NodeUnifiedExec from "./NodeUnifiedExec.ts"
 
-export interface SandboxOptions {
-  /** Directories that commands may write, besides the workspace, which is `cwd`, and a private `/tmp`. */
-  readonly allowWrite?: ReadonlyArray<string> | undefined
-  /** What commands may reach through the HTTP proxy: `example.com`, `*.example.com` or `example.com:8443`. */
-  readonly allowHost?: ReadonlyArray<string> | undefined
-}
+export type { SandboxOptions }
 
 export const layer = (
   options: NodeUnifiedExec.Options & SandboxOptions = {}
@@ -33,5 +27,7 @@ export const layerBackend = (
 ): Layer.Layer<ProcessBackend, InvalidInput | SpawnFailed> =>
   Layer.effect(
     ProcessBackend,
-    Effect.flatMap(makeConfinement(options), (confinement) => makeBackend(options, thisPlatform(), confinement))
+    Effect.flatMap(makeBackend(options), ({ within }) =>
+      within({ sandbox: { allowWrite: options.allowWrite, allowHost: options.allowHost } })
+    )
   )

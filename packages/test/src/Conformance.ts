@@ -14,11 +14,11 @@ import * as Latch from "effect/Latch"
 import type * as Layer from "effect/Layer"
 import * as Scope from "effect/Scope"
 import { ProcessBackend, type SpawnRequest, type Stdio } from "@unified-exec/core/ProcessBackend"
-import { counted, programs } from "./internal/programs.ts"
+import { counted, programs, scriptsByLine } from "./internal/programs.ts"
 import type { Scripts } from "./ScriptedBackend.ts"
 
 /** The suite's commands, for a backend that runs scripts instead of a shell. */
-export const scripts: Scripts = Object.fromEntries(Object.values(programs).map(({ line, script }) => [line, script]))
+export const scripts: Scripts = scriptsByLine
 
 const GRACE = 100
 

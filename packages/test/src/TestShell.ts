@@ -15,6 +15,7 @@ import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Layer from "effect/Layer"
+import * as Random from "effect/Random"
 import * as Scheduler from "effect/Scheduler"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
@@ -23,6 +24,8 @@ import type { InvalidInput } from "@unified-exec/core/Errors"
 import type { Event } from "@unified-exec/core/Event"
 import { LogStore } from "@unified-exec/core/LogStore"
 import type { Pause } from "@unified-exec/core/Pause"
+import type { ProcessBackend } from "@unified-exec/core/ProcessBackend"
+import { ShellHost } from "@unified-exec/core/ShellHost"
 import { type Options as EngineOptions, UnifiedExec } from "@unified-exec/core/UnifiedExec"
 import * as Until from "@unified-exec/core/Until"
 import { watchScheduler } from "./internal/watchScheduler.ts"
@@ -33,17 +36,30 @@ export interface Options extends EngineOptions, ScriptedBackend.Options {
   readonly logStore?: Layer.Layer<never> | undefined
 }
 
+/** Its session ids count up from 1000, so that a scripted model can name them. */
 export const layer = (
   scripts: ScriptedBackend.Scripts,
   options: Options = {}
 ): Layer.Layer<UnifiedExec | Pause, InvalidInput> =>
-  UnifiedExec.layer(options).pipe(
-    Layer.provide([
-      ScriptedBackend.layer(scripts, options),
-      options.logStore ?? LogStore.layerMemory,
-      Layer.effectDiscard(warmUp)
-    ])
+  Layer.provide(UnifiedExec.layer(options), [scripted(scripts, options), lowestRandom])
+
+/** A `ShellHost` on the same scripts. Its tenants' ids start at random, as in life. */
+export const layerHost = (
+  scripts: ScriptedBackend.Scripts,
+  options: Options = {}
+): Layer.Layer<ShellHost, InvalidInput> => Layer.provide(ShellHost.layer(options), scripted(scripts, options))
+
+const scripted = (scripts: ScriptedBackend.Scripts, options: Options): Layer.Layer<ProcessBackend> =>
+  Layer.mergeAll(
+    ScriptedBackend.layer(scripts, options),
+    options.logStore ?? LogStore.layerMemory,
+    Layer.effectDiscard(warmUp)
   )
+
+const lowestRandom: Layer.Layer<never> = Layer.succeed(Random.Random, {
+  nextIntUnsafe: () => 0,
+  nextDoubleUnsafe: () => 0
+})
 
 // The engine imports two libraries on first use, which takes real time. A moving test clock would run past that.
 const warmUp: Effect.Effect<void> = UnifiedExec.use((shell) =>

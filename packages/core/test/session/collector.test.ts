@@ -1,7 +1,7 @@
 import { assert, describe, it } from "@effect/vitest"
-import { Pause } from "@unified-exec/core"
-import { Duration, Effect, Fiber } from "effect"
-import { at, bytes, cmd, codeOf, exit, forever, now, on, steps, tagsOf, text } from "../support.ts"
+import { Pause, Until } from "@unified-exec/core"
+import { Duration, Effect, Fiber, Layer, Scheduler } from "effect"
+import { at, bytes, cmd, codeOf, exit, forever, lines, now, on, steps, tagsOf, text } from "../support.ts"
 
 const pauseAt = (time: number, length: number) => at(time, Pause.during(Effect.sleep(length)))
 
@@ -83,6 +83,68 @@ describe("waits", () => {
   )
 })
 
+describe("draining", () => {
+  // A watch that never holds makes the collector wake for each chunk.
+  for (const until of [undefined, Until.pattern("never")]) {
+    const name = until ? "chunk by chunk" : "at once"
+
+    it.effect(
+      `four drains through a 10-byte capacity equal one continuous write, ${name}`,
+      on(
+        steps("0123", 10, "456789", 10, "abcdefg", 10, "hij"),
+        function* (shell) {
+          assert.strictEqual(text((yield* shell.exec({ cmd, until })).output), "01234\n... 10 bytes omitted ...\nfghij")
+        },
+        { limits: { replyBytes: 10 } }
+      )
+    )
+
+    it.effect(
+      `an omission made before the drain survives it, ${name}`,
+      on(
+        steps("read", 300, "AB01234", "x".repeat(9000), 200, "56789"),
+        function* (shell) {
+          const { id } = yield* shell.exec({ cmd, wait: 250 })
+          yield* Effect.sleep(100)
+          assert.strictEqual(
+            text((yield* shell.poll(id, { until })).output),
+            "AB012\n... 9002 bytes omitted ...\n56789"
+          )
+        },
+        { limits: { replyBytes: 10, transcriptBytes: 10, logBytes: 64 }, logStore: Layer.empty }
+      )
+    )
+  }
+
+  for (const maxOps of [1, 2, 3, 5, 8, 13, 21]) {
+    it.effect(`no wake-up is lost, wherever output falls in a round (${maxOps} steps a turn)`, () =>
+      Effect.forEach(Array.from({ length: 60 }), (_, turns) =>
+        on(
+          ({ emit }) =>
+            emit("a").pipe(
+              Effect.andThen(Effect.replicateEffect(Effect.yieldNow, turns)),
+              Effect.andThen(emit("READY\n")),
+              Effect.andThen(Effect.never)
+            ),
+          function* (shell) {
+            const call = shell.exec({ cmd, until: Until.pattern("READY") })
+            const reply = yield* Effect.provideService(call, Scheduler.MaxOpsBeforeYield, maxOps)
+            assert.deepStrictEqual([reply.ended, yield* now], ["pattern", 0])
+          }
+        )()
+      )
+    )
+  }
+
+  it.effect(
+    "goes on after the exit, so a search that was behind lets the output close",
+    on(steps("x\n".repeat(300_000), exit(), 10, "y\n".repeat(300_000), 10, "last"), function* (shell) {
+      const reply = yield* shell.exec({ cmd, until: Until.pattern("never") })
+      assert.deepStrictEqual([reply.text.endsWith("last"), reply.notes, yield* now], [true, [], 20])
+    })
+  )
+})
+
 describe("after the exit", () => {
   for (const [name, script, expected, output] of [
     ["a close 20 ms later returns at 20 ms", steps(exit(), 20, "last"), 20, "last"],
@@ -152,6 +214,39 @@ describe("a pause", () => {
   )
 
   it.effect(
+    "does not stop a search, which may not miss what passes meanwhile",
+    on(
+      steps(200, lines(1, 50_000), 10, lines(50_001, 99_000), forever),
+      function* (shell) {
+        yield* pauseAt(100, 700)
+        const reply = yield* shell.exec({ cmd, until: Until.pattern("^25000$") })
+        assert.deepStrictEqual([reply.ended, reply.text.endsWith("99000\n"), yield* now], ["pattern", true, 800])
+      },
+      { limits: { replyBytes: 100, transcriptBytes: 100 }, logStore: Layer.empty }
+    )
+  )
+
+  it.effect(
+    "does not hold a call that is made inside it, even behind one that it holds",
+    on(steps(forever), function* (shell) {
+      const { id } = yield* shell.exec({ cmd, wait: 250 })
+      const held = yield* at(0, shell.poll(id))
+      assert.strictEqual((yield* Pause.during(shell.poll(id))).ended, "deadline")
+      assert.deepStrictEqual([(yield* Fiber.join(held)).ended, yield* now], ["superseded", 5250])
+    })
+  )
+
+  it.effect(
+    "holds the calls of a fiber that has outlived the pause that it began in",
+    on(steps(forever), function* (shell) {
+      const late = yield* Pause.during(at(100, shell.exec({ cmd, wait: 1000 })))
+      yield* pauseAt(200, 300)
+      yield* Fiber.join(late)
+      assert.strictEqual(yield* now, 1400)
+    })
+  )
+
+  it.effect(
     "ends when its holder goes away",
     on(steps(forever), function* (shell) {
       const holder = yield* at(0, Pause.during(Effect.never))
@@ -163,17 +258,6 @@ describe("a pause", () => {
 })
 
 describe("calls", () => {
-  it.effect(
-    "take turns on one session, and run together on two",
-    on(steps(forever), function* (shell) {
-      const [a, b] = yield* Effect.all([shell.exec({ cmd, wait: 250 }), shell.exec({ cmd, wait: 250 })], {
-        concurrency: 2
-      })
-      const ends = yield* Effect.forEach([a, a, b], ({ id }) => Effect.andThen(shell.poll(id), now), { concurrency: 3 })
-      assert.deepStrictEqual(ends, [5250, 10_250, 5250])
-    })
-  )
-
   it.effect(
     "a character split across two replies comes whole in the second",
     on(steps(bytes("a日").subarray(0, 3), 500, bytes("日").subarray(2)), function* (shell) {

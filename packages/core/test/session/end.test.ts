@@ -1,7 +1,7 @@
 import { assert, describe, it } from "@effect/vitest"
-import { Measurements, type Monitor, Pause, UnifiedExec } from "@unified-exec/core"
-import { TestShell } from "@unified-exec/test"
-import { Effect, Fiber, Logger, Metric, Redacted, Scope, Stream } from "effect"
+import { Measurements, type Monitor, Pause, ProcessBackend, UnifiedExec } from "@unified-exec/core"
+import { ScriptedBackend, TestShell } from "@unified-exec/test"
+import { Duration, Effect, Fiber, Layer, Logger, Metric, Redacted, Scope, Stream } from "effect"
 import { at, bytes, cmd, codeOf, exit, forever, now, on, steps, text } from "../support.ts"
 
 const deltasIn = (recorded: ReadonlyArray<TestShell.Recorded>) =>
@@ -221,6 +221,56 @@ describe("the exit watcher", () => {
     ).pipe(Effect.provide(Logger.layer([])))
   )
 
+  it.effect(
+    "a measurement that is slow to begin adds nothing to the command's time",
+    on(
+      steps(10),
+      function* (shell) {
+        const { id } = yield* shell.exec({ cmd })
+        assert.strictEqual(yield* now, 10)
+        assert.strictEqual(Duration.toMillis((yield* shell.awaitEnd(id)).duration), 10)
+      },
+      { measurements: (begin) => Effect.delay(tally().measurements(begin), 1500) }
+    )
+  )
+
+  it.effect(
+    "a reply that waited for a monitor has all that End has",
+    on(
+      steps("a\n", exit(), 80, "LATE\n"),
+      function* (shell) {
+        const reply = yield* shell.exec({ cmd })
+        assert.deepStrictEqual([reply.text, reply.notes, yield* now], ["a\nLATE\n", [], 80])
+        assert.strictEqual((yield* shell.awaitEnd(reply.id)).text, reply.text)
+      },
+      { monitors: [({ drained }) => drained] }
+    )
+  )
+
+  it.effect("a backend whose terminate dies still closes, with one failed End", () => {
+    const broken = Layer.effect(
+      ProcessBackend,
+      ProcessBackend.useSync((backend) => ({
+        ...backend,
+        spawn: (request) =>
+          Effect.map(backend.spawn(request), (process) => ({
+            ...process,
+            terminate: () => Effect.die(new Error("oops"))
+          }))
+      }))
+    ).pipe(Layer.provide(ScriptedBackend.layer(steps(forever))))
+    return Effect.gen(function* () {
+      const outer = yield* Effect.scope
+      const events = yield* UnifiedExec.use((shell) =>
+        Effect.tap(Scope.provide(shell.events(), outer), shell.exec({ cmd }))
+      ).pipe(Effect.provide(Layer.provide(UnifiedExec.layer(), broken)))
+      assert.deepStrictEqual(
+        (yield* Stream.runCollect(events)).map((event) => (event._tag === "End" ? event.text : event._tag)),
+        ["Begin", "Process 1 could not be killed: oops"]
+      )
+    }).pipe(TestShell.run)
+  })
+
   it.effect("records metrics by default", () =>
     on(steps("abcd", 30, exit(1)), function* (shell) {
       yield* shell.awaitEnd((yield* shell.exec({ cmd })).id)
@@ -248,7 +298,12 @@ describe("the exit watcher", () => {
       function* (shell) {
         const { id } = yield* shell.exec({ cmd, wait: 250 })
         yield* at(0, shell.poll(id))
-        assert.deepStrictEqual(yield* Pause.during(shell.kill(id)), { _tag: "Exited", code: 137, signal: "SIGKILL" })
+        assert.deepStrictEqual(yield* Pause.during(shell.kill(id)), {
+          _tag: "Exited",
+          code: 137,
+          signal: "SIGKILL",
+          killed: true
+        })
         assert.strictEqual(yield* now, 1250)
       }
     )
@@ -309,6 +364,23 @@ describe("a subscriber", () => {
         assert.strictEqual((yield* Effect.flip(Stream.runDrain(events)))._tag, "SubscriberLagged")
       },
       { limits }
+    )
+  )
+
+  it.effect(
+    "of one session spends none of another's budget",
+    on(
+      { quiet: steps(forever), loud: steps(300, "a", 10, "b", 10, "c", 500, "d", 10, "e", 10, "f") },
+      function* (shell) {
+        yield* shell.events((yield* shell.exec({ cmd: "quiet", wait: 250 })).id)
+        const { id } = yield* shell.exec({ cmd: "loud", wait: 500 })
+        const seen = yield* Stream.runCollect(yield* shell.events(id))
+        assert.deepStrictEqual(
+          seen.map((event) => (event._tag === "Delta" ? `${event.offset} ${text(event.bytes)}` : event._tag)),
+          ["3 d", "4 e", "End"]
+        )
+      },
+      { limits: { deltaCount: 2 } }
     )
   )
 

@@ -1,8 +1,8 @@
-import { assert, it } from "@effect/vitest"
+import { assert } from "@effect/vitest"
 import { CommandFailed, type Monitor, Pause, type Reply, UnifiedExec } from "@unified-exec/core"
 import { Schedules, type Script, TestShell } from "@unified-exec/test"
 import { type Arbitrary, Bytes, Effect, FiberDiagnostics, Logger, Schema } from "effect"
-import { at, cmd, codeOf, now, seeded } from "../support.ts"
+import { at, cmd, codeOf, now, property, text } from "../support.ts"
 
 const plans = {
   process: Schedules.process,
@@ -14,7 +14,7 @@ const plans = {
 }
 type Plan = { [Name in keyof typeof plans]: (typeof plans)[Name] extends Arbitrary.Arbitrary<infer A> ? A : number }
 
-const limits = { minWait: 50, maxWait: 200, minPollWait: 100, maxPollWait: 1000 }
+const limits = { minWait: 50, maxWait: 200, minPollWait: 100, maxPollWait: 1000, deltaBytes: 6 }
 const clamp = (wait: number, min: number, max: number) => Math.min(max, Math.max(min, wait))
 
 /** Plays a plan to its end, and gives all that could be observed. */
@@ -33,6 +33,10 @@ const observe = Effect.fnUntraced(function* (plan: Plan) {
   const monitor: Monitor = ({ exited }) =>
     Effect.andThen(from === "exit" ? exited : Effect.void, Effect.delay(Effect.fail({ message: "denied" }), after ?? 0))
   const turns: Array<{ reply: Reply; began: number; ended: number; limit: number }> = []
+
+  /** The transcript's length, unless the command failed. */
+  let measured: number | undefined
+  const finish = ({ bytes }: { bytes: number }) => Effect.sync(() => void (measured = bytes))
 
   const recorded = yield* Effect.gen(function* () {
     const shell = yield* UnifiedExec
@@ -68,19 +72,20 @@ const observe = Effect.fnUntraced(function* (plan: Plan) {
     Effect.provide([
       TestShell.layer(script, {
         limits: { ...limits, replyBytes: plan.capacity },
-        monitors: after === undefined ? [] : [monitor]
+        monitors: after === undefined ? [] : [monitor],
+        measurements: () => Effect.succeed({ finish, discard: Effect.void })
       }),
       Logger.layer([])
     ])
   )
-  return { emitted: Bytes.concat(emitted), turns, events: recorded.map(({ event }) => event) }
+  return { emitted: Bytes.concat(emitted), turns, measured, events: recorded.map(({ event }) => event) }
 })
 
-const property = (
+const onEveryPlan = (
   name: string,
   check: (observed: Effect.Success<ReturnType<typeof observe>>, plan: Plan, began: number) => void
 ) =>
-  it.effect.prop(
+  property(
     name,
     plans,
     (plan) =>
@@ -88,10 +93,10 @@ const property = (
         const began = yield* now
         check(yield* TestShell.run(observe(plan)), plan, began)
       }),
-    seeded(300)
+    150
   )
 
-property("every byte is returned or counted, exactly once and in order", ({ emitted, turns }, { capacity }) => {
+onEveryPlan("every byte is returned or counted, exactly once and in order", ({ emitted, turns }, { capacity }) => {
   let offset = 0
   for (const {
     reply: { output, omitted }
@@ -106,7 +111,7 @@ property("every byte is returned or counted, exactly once and in order", ({ emit
   assert.strictEqual(offset, emitted.length)
 })
 
-property(
+onEveryPlan(
   "unpaused waiting never exceeds the clamp, and only an exit ends it sooner",
   ({ turns }, { pauses, denial }, origin) => {
     for (const { reply, began, ended, limit } of turns) {
@@ -120,16 +125,29 @@ property(
   }
 )
 
-property("there is one End, it is last, and the replies agree with it", ({ emitted, turns, events }) => {
+onEveryPlan("there is one End, it is last, and the replies agree with it", ({ emitted, turns, events }) => {
   const end = events.at(-1)
   assert(end?._tag === "End")
   assert.match(events.map(({ _tag }) => _tag).join(" "), /^Begin( Delta| Interaction)* End$/)
   for (const { reply } of turns) assert.oneOf(codeOf(reply), ["running", end.outcome.code])
-  const streamed = Bytes.concat(events.flatMap((event) => (event._tag === "Delta" ? [event.bytes] : [])))
-  assert.deepStrictEqual(streamed, emitted.subarray(0, streamed.length))
 })
 
-it.effect.prop(
+onEveryPlan(
+  "the deltas are all that the transcript has, and end between characters",
+  ({ emitted, events, measured }) => {
+    const deltas = events.flatMap((event) => (event._tag === "Delta" ? [event] : []))
+    const streamed = Bytes.concat(deltas.map(({ bytes }) => bytes))
+    assert.deepStrictEqual(streamed, emitted.subarray(0, measured ?? streamed.length))
+    assert.strictEqual(deltas.map(({ bytes }) => text(bytes)).join(""), text(streamed))
+    let next = 0
+    for (const { offset, bytes } of deltas) {
+      assert.deepStrictEqual([offset, bytes.length > 0, bytes.length <= limits.deltaBytes], [next, true, true])
+      next += bytes.length
+    }
+  }
+)
+
+property(
   "no fiber outlives the scope, whenever it closes",
   { ...plans, closeAt: Schedules.time },
   ({ closeAt, ...plan }) =>
@@ -140,5 +158,5 @@ it.effect.prop(
       assert.isEmpty(yield* FiberDiagnostics.snapshot(diagnostics))
       assert.isEmpty(yield* FiberDiagnostics.unjoinedDefects(diagnostics))
     }),
-  seeded(300)
+  150
 )

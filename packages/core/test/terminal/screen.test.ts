@@ -1,7 +1,6 @@
 import { assert, it } from "@effect/vitest"
 import xterm from "@xterm/headless"
 import { Effect } from "effect"
-import { makeEmulator } from "../../src/internal/terminal/Emulator.ts"
 import { bytes, cmd, forever, lines, on, steps, tagsOf } from "../support.ts"
 
 it.effect(
@@ -60,17 +59,19 @@ it.effect.each([
   ["coloured lines", `\x1b[5;1Hold${lines(1, 100_000).replaceAll("\n", "\x1b[31m!\x1b[0m\r\n")}`],
   ["one long line", `top\r\n${"0123456".repeat(150_000)}`],
   ["progress", `top\r\n${lines(1, 200_000).replaceAll("\n", "\r")}`]
-] as const)("skipping through a flood of %s leaves the same screen", ([, output]) =>
-  Effect.gen(function* () {
-    const flood = bytes(output)
-    const emulator = yield* makeEmulator({ cols: 30, rows: 8 })
-    for (let start = 0; start < flood.length; start += 4093) emulator.write(flood.subarray(start, start + 4093))
+] as const)("skipping through a flood of %s leaves the same screen", ([, output]) => {
+  const flood = bytes(output)
+  const chunks = Array.from({ length: Math.ceil(flood.length / 4093) }, (_, index) =>
+    flood.subarray(index * 4093, (index + 1) * 4093)
+  )
+  return on(steps(...chunks), function* (shell) {
+    const { id } = yield* shell.exec({ cmd, tty: true, cols: 30, rows: 8 })
     const reference = new xterm.Terminal({ cols: 30, rows: 8, scrollback: 0, allowProposedApi: true })
     yield* Effect.callback((resume) => reference.write(flood, () => resume(Effect.void)))
     const rows = Array.from({ length: 8 }, (_, row) => reference.buffer.active.getLine(row)?.translateToString(true))
-    assert.strictEqual(emulator.read().text, rows.join("\n").trimEnd())
-  })
-)
+    assert.strictEqual((yield* shell.screen(id)).text, rows.join("\n").trimEnd())
+  })()
+})
 
 it.effect(
   "text after a clear keeps its tabs and long lines",

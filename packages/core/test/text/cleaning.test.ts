@@ -1,16 +1,22 @@
 import { assert, describe, it } from "@effect/vitest"
 import { Arbitrary, Effect, Schema } from "effect"
-import { HeadTail } from "../../src/internal/output/HeadTail.ts"
 import { Cleaner } from "../../src/internal/text/Cleaner.ts"
-import { Narrator } from "../../src/internal/text/Narrator.ts"
-import { bytes, seeded, tagsOf } from "../support.ts"
+import { cleanExcerpt, sessionCleaner } from "../../src/internal/text/cleanExcerpt.ts"
+import { bytes, property, tagsOf } from "../support.ts"
 
 const TERMINAL = { cols: 10, rows: 5 }
 
-const narrate = (narrator: Narrator, output: string | Uint8Array, capacity = 1 << 20, isLast = true) => {
-  const buffer = new HeadTail(capacity)
-  buffer.append(typeof output === "string" ? bytes(output) : output)
-  return narrator.narrate(buffer.excerpt(), isLast)
+const clean = (cleaner: Cleaner, output: string | Uint8Array, capacity = 1 << 20, isLast = true) => {
+  const all = typeof output === "string" ? bytes(output) : output
+  const omitted = Math.max(0, all.length - capacity)
+  const headEnd = omitted === 0 ? all.length : Math.floor(capacity / 2)
+  const tailStart = headEnd + omitted
+  const leadIn = all.subarray(Math.max(headEnd, tailStart - 4096), tailStart)
+  return cleanExcerpt(
+    cleaner,
+    { head: all.subarray(0, headEnd), omitted, leadIn, tail: all.subarray(tailStart) },
+    { isLast }
+  )
 }
 
 describe("on a pipe", () => {
@@ -24,8 +30,8 @@ describe("on a pipe", () => {
     "mojibake â\u0080\u009d and a real \ufffd",
     "x".repeat(100_000)
   ])("plain text %# comes back byte for byte, also next to colours", (plain) => {
-    assert.deepStrictEqual(narrate(new Narrator(undefined), plain), { text: plain, notes: [] })
-    assert.deepStrictEqual(narrate(new Narrator(undefined), `\x1b[1m${plain}\x1b[0m`), { text: plain, notes: [] })
+    assert.deepStrictEqual(clean(sessionCleaner(undefined), plain), { text: plain, notes: [] })
+    assert.deepStrictEqual(clean(sessionCleaner(undefined), `\x1b[1m${plain}\x1b[0m`), { text: plain, notes: [] })
   })
 
   it.each([
@@ -43,7 +49,7 @@ describe("on a pipe", () => {
     ["a saved cursor", "a \x1b710%\x1b8\x1b[Kdone", "a done", true],
     ["a file with only CR line ends", "one\rtwo\rsix\r", "six", true]
   ])("%s", (_, output, text, folded) => {
-    assert.deepStrictEqual(narrate(new Narrator(undefined), output), {
+    assert.deepStrictEqual(clean(sessionCleaner(undefined), output), {
       text,
       notes: folded ? [{ _tag: "Folded" }] : []
     })
@@ -79,8 +85,8 @@ describe("on a pipe", () => {
       "Binary"
     ]
   ])("%s is flagged", (_, output, text, note) => {
-    const narration = narrate(new Narrator(undefined), output)
-    assert.deepStrictEqual([narration.text, tagsOf(narration)], [text, [note]])
+    const cleaned = clean(sessionCleaner(undefined), output)
+    assert.deepStrictEqual([cleaned.text, tagsOf(cleaned)], [text, [note]])
   })
 })
 
@@ -94,7 +100,7 @@ describe("on a terminal", () => {
     ["cursor-down stops at the bottom", `${"\x1b[9B".repeat(9)}x`, "\n\n\n\nx"],
     ["line editing", "acd\b\b\x1b[1@b\x1b[C\x1b[1P", "abc"],
     ["a visit to the alternate screen leaves nothing", "a\r\n\x1b[?1049h\x1b[Hjunk\x1b[?1049lb", "a\nb"]
-  ])("%s", (_, output, text) => assert.strictEqual(narrate(new Narrator(TERMINAL), output).text, text))
+  ])("%s", (_, output, text) => assert.strictEqual(clean(sessionCleaner(TERMINAL), output).text, text))
 })
 
 describe("between replies", () => {
@@ -109,9 +115,12 @@ describe("between replies", () => {
     ["a redrawn line comes again whole", ["ok\nat 10%", "\b\b\b20%"], ["ok\nat 10%", "at 20%"]],
     ["a redrawn block comes from its first change", ["a 1\nb 1\n", "\x1b[2Aa 1\nb 2\n"], ["a 1\nb 1\n", "b 2\n"]]
   ])("%s", (_, outputs, texts) => {
-    const narrator = new Narrator(undefined)
+    let cleaner = sessionCleaner(undefined)
     assert.deepStrictEqual(
-      outputs.map((output) => narrate(narrator, output, undefined, false).text),
+      outputs.map((output) => {
+        cleaner = cleaner.clone()
+        return clean(cleaner, output, undefined, false).text
+      }),
       texts
     )
   })
@@ -120,7 +129,7 @@ describe("between replies", () => {
 it("an omission leaves no debris, wherever it falls", () => {
   const output = "\x1b[38;5;208m🐙\x1b]8;;http://x\x07é\x1b[0m".repeat(400)
   for (let capacity = 8; capacity < 200; capacity++) {
-    const { text, gap } = narrate(new Narrator(undefined), output, capacity)
+    const { text, gap } = clean(sessionCleaner(undefined), output, capacity)
     assert.match(text.slice(0, gap?.start) + text.slice(gap?.end), /^[🐙é]*$/u, `at capacity ${capacity}`)
   }
 })
@@ -148,7 +157,7 @@ const pieces = Schema.Literals([
   "0123456789"
 ])
 
-it.effect.prop(
+property(
   "cleaning does not depend on how the output was chunked",
   {
     parts: Arbitrary.array(Arbitrary.schema(pieces), { minLength: 8, maxLength: 40 }),
@@ -158,13 +167,13 @@ it.effect.prop(
   ({ parts, step, tty }) =>
     Effect.sync(() => {
       const characters = Array.from(parts.join(""))
-      const clean = (size: number) => {
+      const linesOf = (size: number) => {
         const cleaner = new Cleaner({ size: tty ? TERMINAL : undefined, keepCrlf: !tty })
         for (let start = 0; start < characters.length; start += size)
           cleaner.write(characters.slice(start, start + size).join(""))
         return cleaner.page.lines()
       }
-      assert.deepStrictEqual(clean(step), clean(Infinity))
+      assert.deepStrictEqual(linesOf(step), linesOf(Infinity))
     }),
-  seeded(3000)
+  1500
 )

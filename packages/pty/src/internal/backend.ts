@@ -2,17 +2,17 @@ import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { SpawnFailed } from "@unified-exec/core/Errors"
-import type { Monitor } from "@unified-exec/core/Monitor"
 import type {
+  Backend,
   Process,
-  ProcessBackend,
   ProcessExit,
   ProcessFault,
-  SpawnRequest
+  SpawnRequest,
+  Workspace
 } from "@unified-exec/core/ProcessBackend"
 import { existsSync } from "node:fs"
-import type { BackendOptions } from "../NodeProcessBackend.ts"
-import { afterScript, type Launch, planLaunch } from "./launch/Launch.ts"
+import { type Confinement, UNCONFINED } from "./launch/Confinement.ts"
+import { afterScript, planLaunch } from "./launch/Launch.ts"
 import { existingDirectory } from "./launch/paths.ts"
 import { byMarks } from "./linux/byMarks.ts"
 import { makeInputProbe } from "./linux/inputProbe.ts"
@@ -28,22 +28,6 @@ import { makeTrees } from "./tree/Trees.ts"
 /** For a scope that closes on a running process. The engine terminates first, with the host's own grace. */
 const RELEASE_GRACE = 1000
 
-/** A launch as a sandbox has rewritten it. */
-interface Confined {
-  readonly launch: Launch
-  readonly monitor?: Monitor
-}
-
-export interface Confinement {
-  /** What to put before a path to reach it as commands see it. */
-  readonly root: string
-  /** The command has a parent that, like a shell, reports death by a signal as the code 128 + its number. */
-  readonly hidesSignals: boolean
-  readonly confine: (launch: Launch, request: SpawnRequest) => Effect.Effect<Confined, SpawnFailed, Scope.Scope>
-}
-
-const UNCONFINED: Confinement = { root: "", hidesSignals: false, confine: (launch) => Effect.succeed({ launch }) }
-
 export interface Platform {
   readonly name: string
   /** Linux's `/proc` is there. Without it the backend keeps to POSIX. */
@@ -56,17 +40,17 @@ export const thisPlatform = (): Platform => ({
 })
 
 export const makeBackend = Effect.fnUntraced(function* (
-  options: BackendOptions,
-  platform: Platform = thisPlatform(),
-  { root, hidesSignals, confine }: Confinement = UNCONFINED
-): Effect.fn.Return<ProcessBackend["Service"], never, Scope.Scope> {
-  const passEnv = new Set(options.passEnv)
+  options: Omit<Workspace, "sandbox">,
+  platform: Platform = thisPlatform()
+): Effect.fn.Return<Required<Backend>, never, Scope.Scope> {
   const tracking = (platform.hasProc ? byMarks() : undefined) ?? byGroups
   const trees = yield* makeTrees(tracking, temporaryPrefix())
   const pipes = platform.hasProc ? yield* makePipePool : undefined
 
   const spawn = Effect.fnUntraced(function* (
-    request: SpawnRequest
+    request: SpawnRequest,
+    passEnv: ReadonlySet<string>,
+    { root, hidesSignals, confine }: Confinement
   ): Effect.fn.Return<Process, SpawnFailed, Scope.Scope> {
     if (platform.name === "win32") {
       return yield* new SpawnFailed({ reason: "unsupported", message: "Windows is unsupported. Run the host in WSL." })
@@ -111,10 +95,25 @@ export const makeBackend = Effect.fnUntraced(function* (
     }
   }, Effect.uninterruptible)
 
-  return {
-    platform: platform.name,
-    resolveDirectory: (cwd) => existingDirectory(options.cwd, cwd, root),
-    spawn,
-    occupiedTrees: trees.occupied
+  // All workspaces share the trees, and so one watchdog.
+  const backendFor = (workspace: Workspace, confinement: Confinement): Required<Backend> => {
+    const passEnv = new Set(workspace.passEnv)
+    return {
+      platform: platform.name,
+      resolveDirectory: (cwd) => existingDirectory(workspace.cwd, cwd, confinement.root),
+      spawn: (request) => spawn(request, passEnv, confinement),
+      occupiedTrees: trees.occupied,
+      within: Effect.fnUntraced(function* (own) {
+        const cwd = own.cwd === undefined ? workspace.cwd : yield* existingDirectory(workspace.cwd, own.cwd)
+        const sandbox = own.sandbox ?? workspace.sandbox
+        const inner = { cwd, sandbox, passEnv: own.passEnv ?? workspace.passEnv }
+        if (sandbox === undefined) return backendFor(inner, UNCONFINED)
+        // Only those who use the sandbox load it.
+        const { makeConfinement } = yield* Effect.promise(() => import("./sandbox/confinement.ts"))
+        return backendFor(inner, yield* makeConfinement({ ...sandbox, cwd }))
+      })
+    }
   }
+
+  return backendFor({ cwd: options.cwd, passEnv: options.passEnv }, UNCONFINED)
 })

@@ -1,6 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
-import type { ProcessInput, Reading } from "@unified-exec/core/ProcessBackend"
+import type { ProcessInput, InputWait } from "@unified-exec/core/ProcessBackend"
 
 /** What a script's input holds before a write has to wait, as a terminal's does. */
 const CAPACITY = 4096
@@ -67,7 +67,7 @@ export class ScriptedInput implements ProcessInput {
     )
   }
 
-  probe(): Reading | undefined {
+  probe(): InputWait | undefined {
     if (this.#listening > 0) this.#activity++
     return this.#waiting || this.#listening > 0 ? { stamp: String(this.#activity), settle: 1 } : undefined
   }

@@ -44,3 +44,7 @@ export const programs = {
     })
   )
 }
+
+export const scriptsByLine: Readonly<Record<string, Script>> = Object.fromEntries(
+  Object.values(programs).map(({ line, script }) => [line, script])
+)

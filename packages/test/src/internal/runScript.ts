@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Latch from "effect/Latch"
 import * as Queue from "effect/Queue"
+import * as Ref from "effect/Ref"
 import type * as Scope from "effect/Scope"
 import {
   type Process,
@@ -31,11 +32,18 @@ export const runScript = Effect.fnUntraced(function* (
   const closed = yield* Deferred.make<void>()
   const signals = yield* Queue.unbounded<Signal>()
   const flowing = Latch.makeUnsafe(true)
+  const holds = yield* Ref.make(0)
   const hasInput = stdio._tag === "Terminal" || stdio.stdin
   const input = new ScriptedInput(stdio._tag === "Terminal" ? "terminal" : hasInput ? "pipe" : "none")
   let size: Size | undefined = stdio._tag === "Terminal" ? { cols: stdio.cols, rows: stdio.rows } : undefined
   let trapped = false
   let alive = true
+
+  const changeHolds = (change: number): Effect.Effect<boolean> =>
+    Effect.flatMap(
+      Ref.updateAndGet(holds, (count) => count + change),
+      (count) => (count > 0 ? flowing.close : flowing.open)
+    )
 
   const close = Effect.asVoid(Deferred.succeed(closed, undefined))
   const exit = (how: ProcessExit): Effect.Effect<void> =>
@@ -100,7 +108,7 @@ export const runScript = Effect.fnUntraced(function* (
       resize: (to) => Effect.sync(() => void (size = to)),
       probe: Effect.sync(() => (canProbe ? input.probe() : undefined))
     },
-    holdOutput: Effect.asVoid(Effect.acquireRelease(flowing.close, () => flowing.open)),
+    holdOutput: Effect.asVoid(Effect.acquireRelease(changeHolds(1), () => changeHolds(-1))),
     interrupt: Effect.andThen(
       Effect.sync(() => size && input.discard()),
       deliver("SIGINT")

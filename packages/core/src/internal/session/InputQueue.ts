@@ -8,61 +8,58 @@ import type { ProcessInput } from "../../ProcessBackend.ts"
 export interface InputQueue {
   /** Bytes not yet taken. */
   readonly queued: () => number
+  /** Bytes given up on, in all. */
+  readonly dropped: () => number
   /** Nothing is on its way, not even an EOF. */
   readonly isIdle: () => boolean
-  readonly send: (item: Uint8Array | "eof") => void
+  readonly add: (item: Uint8Array | "eof") => void
   /** Gives up on all that is queued. */
   readonly discard: Effect.Effect<void>
-  /** Bytes given up on since the last time that this was asked. */
-  readonly takeDropped: () => number
 }
 
 export const makeInputQueue = Effect.fnUntraced(function* (
   input: ProcessInput
 ): Effect.fn.Return<InputQueue, never, Scope.Scope> {
+  // An item stays at the front until it has been written.
   const items = yield* Queue.unbounded<Uint8Array | "eof">()
   const writer = yield* FiberHandle.make<never, never>()
-  let unfinished = 0
   let queued = 0
   let dropped = 0
+  let takenOfFirst = 0
 
-  const write = Effect.fnUntraced(function* (bytes: Uint8Array) {
-    let left = bytes.length
-    yield* input.write(bytes, (count) => {
-      left -= count
-      queued -= count
-    })
+  const removeFirst = (): void => {
+    const first = Queue.takeUnsafe(items)
+    const left = first?._tag === "Success" && first.value !== "eof" ? first.value.length - takenOfFirst : 0
     queued -= left
     dropped += left
-  })
+    takenOfFirst = 0
+  }
 
-  const start = Queue.take(items).pipe(
-    Effect.flatMap((item) => (item === "eof" ? input.end : write(item))),
-    Effect.map(() => unfinished--),
+  const onTaken = (count: number): void => {
+    takenOfFirst += count
+    queued -= count
+  }
+
+  const startWriter = Queue.peek(items).pipe(
+    Effect.flatMap((item) => (item === "eof" ? input.end : input.write(item, onTaken))),
+    Effect.map(removeFirst),
     Effect.forever({ disableYield: true }),
     FiberHandle.run(writer)
   )
-  yield* start
+  yield* startWriter
 
   return {
     queued: () => queued,
-    isIdle: () => unfinished === 0,
-    send: (item) => {
-      unfinished++
+    dropped: () => dropped,
+    isIdle: () => Queue.sizeUnsafe(items) === 0,
+    add: (item) => {
       if (item !== "eof") queued += item.length
       Queue.offerUnsafe(items, item)
     },
     discard: Effect.gen(function* () {
       yield* FiberHandle.clear(writer)
-      yield* Queue.clear(items)
-      dropped += queued
-      queued = unfinished = 0
-      yield* start
-    }).pipe(Effect.uninterruptible),
-    takeDropped: () => {
-      const count = dropped
-      dropped = 0
-      return count
-    }
+      while (Queue.sizeUnsafe(items) > 0) removeFirst()
+      yield* startWriter
+    }).pipe(Effect.uninterruptible)
   }
 })

@@ -1,55 +1,35 @@
-import type * as Deferred from "effect/Deferred"
 import type * as Effect from "effect/Effect"
-import type * as Scope from "effect/Scope"
-import type * as Semaphore from "effect/Semaphore"
-import type { Begin, End } from "../../Event.ts"
-import type { Limits } from "../../Limits.ts"
-import type { Measurements } from "../../Measurements.ts"
-import type { Monitor } from "../../Monitor.ts"
-import type { Pause } from "../../Pause.ts"
-import type { Process, ProcessBackend } from "../../ProcessBackend.ts"
-import type { Outcome } from "../../Reply.ts"
-import type { EventBus } from "../EventBus.ts"
-import type { SessionLog } from "../log/SessionLog.ts"
-import type { Unread } from "../output/Unread.ts"
-import type { Emulator } from "../terminal/Emulator.ts"
-import type { Narrator } from "../text/Narrator.ts"
-import type { InputQueue } from "./InputQueue.ts"
+import type * as Fiber from "effect/Fiber"
+import type { Begin } from "../../Event.ts"
+import type { Process } from "../../ProcessBackend.ts"
+import type { Outcome } from "../../Status.ts"
+import type { Output } from "../output/Output.ts"
+import type { Display } from "../terminal/Display.ts"
+import type { Ended } from "./exitWatcher.ts"
+import type { Keyboard } from "./Keyboard.ts"
+import type { ProcessEnd, Terminator } from "./Terminator.ts"
+import type { Turns } from "./Turns.ts"
+import type { Unread } from "./Unread.ts"
 
-/** What all the sessions of a service share. */
-export interface Engine {
-  readonly backend: ProcessBackend["Service"]
-  readonly limits: Limits
-  readonly pause: Pause["Service"]
-  readonly events: EventBus
-  readonly monitors: ReadonlyArray<Monitor>
-  readonly measurements: Measurements
-  readonly openLog: Effect.Effect<SessionLog | undefined, never, Scope.Scope>
-}
-
+/** A command and its parts. Each part owns its own state. */
 export interface Session {
-  readonly engine: Engine
   readonly begin: Begin
+  /** The caller's overrides. */
   readonly env: Readonly<Record<string, string>>
   readonly startedAt: number
-  readonly process: Process
-  /** Calls take turns, and `End` comes after them. */
-  readonly lock: Semaphore.Semaphore
+  readonly process: Pick<Process, "tree" | "closed" | "holdOutput" | "terminal">
+  readonly output: Output
   readonly unread: Unread
-  readonly narrator: Narrator
-  readonly log: SessionLog | undefined
-  readonly emulator: Emulator | undefined
-  readonly input: InputQueue | undefined
-  /** Done once the transcript is whole. */
-  readonly drained: Deferred.Deferred<void>
+  readonly turns: Turns
+  readonly keyboard: Keyboard
+  /** `undefined` on a pipe. */
+  readonly display: Display | undefined
+  readonly terminate: Terminator["terminate"]
+  readonly exit: Fiber.Fiber<ProcessEnd>
   /** Done once the process has exited and its monitors have had their say. */
-  readonly outcome: Deferred.Deferred<Outcome>
-  readonly end: Deferred.Deferred<End>
-  /** What callers have done and been told. It changes only under the lock. */
-  readonly dialogue: {
-    /** `unread.total` when a reply last said that the program waits for input, unless it has had input since. */
-    promptAt: number | undefined
-    inputEnded: boolean
-    toldOfExit: boolean
-  }
+  readonly outcome: Fiber.Fiber<Outcome>
+  /** Done once `End` has been published. */
+  readonly ended: Fiber.Fiber<Ended>
+  /** Completes when no more output can come: it has closed, or the session has been forgotten. */
+  readonly outputEnds: Effect.Effect<void>
 }

@@ -1,56 +1,33 @@
-import type * as Cause from "effect/Cause"
-import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
-import * as Fiber from "effect/Fiber"
-import * as Queue from "effect/Queue"
-import { type Frame, Framer } from "../output/Framer.ts"
-import { type Excerpt, HeadTail } from "../output/HeadTail.ts"
-import type { Engine, Session } from "./Session.ts"
+import type { Size } from "../../ProcessBackend.ts"
+import { Priority } from "../output/Claim.ts"
+import { excerptClaim, readExcerpt } from "../output/Excerpt.ts"
+import type { Output } from "../output/Output.ts"
+import { cleanExcerpt, sessionCleaner } from "../text/cleanExcerpt.ts"
 
-/** A command's output as its observers get it, whatever the calls have drained. */
+/** The head and tail of all that a command printed, whatever the calls have read. It is a claim, not a copy. */
 export interface Transcript {
-  readonly append: (chunk: Uint8Array) => void
-  /** The output fiber. It publishes deltas until the output is drained, and gives the whole transcript. */
-  readonly stream: (session: Session) => Effect.Effect<Excerpt>
+  /** Ends it where the output is now, and gives that length. */
+  readonly seal: Effect.Effect<number>
+  /** `End` has been published. If memory is short and there is no disk, a later reader may get less. */
+  readonly relax: (length: number) => Effect.Effect<void>
+  readonly text: (length: number, size: Size | undefined) => Effect.Effect<string>
 }
 
-export const makeTranscript = Effect.fnUntraced(function* ({ limits, events }: Engine): Effect.fn.Return<Transcript> {
-  // Bounded all the same, by the budget of deltas.
-  const frames = yield* Queue.unbounded<Frame, Cause.Done>()
-  const framer = new Framer(limits.deltaBytes, limits.deltaCount)
-  let buffer = new HeadTail(limits.transcriptBytes)
-  let sealed = false
-
-  const append = (chunk: Uint8Array): void => {
-    if (sealed) return
-    buffer.append(chunk)
-    if (events.hasSubscribers()) Queue.offerAllUnsafe(frames, framer.frames(chunk))
-    else framer.skip(chunk)
+export const makeTranscript = (output: Output, capacity: number): Transcript => {
+  const lease = output.claim(excerptClaim({ from: 0 }, capacity, Priority.Required))
+  const claimUpTo = (to: number, priority: Priority): void =>
+    lease.move(excerptClaim({ from: 0, to }, capacity, priority))
+  return {
+    seal: Effect.sync(() => {
+      claimUpTo(output.end, Priority.Required)
+      return output.end
+    }),
+    relax: (length) => Effect.sync(() => claimUpTo(length, Priority.Wanted)),
+    text: (length, size) =>
+      Effect.map(
+        readExcerpt(output, { from: 0, to: length }, capacity),
+        (excerpt) => cleanExcerpt(sessionCleaner(size), excerpt, { isLast: true }).text
+      )
   }
-
-  const seal = (): Excerpt => {
-    const excerpt = buffer.excerpt()
-    sealed = true
-    buffer = new HeadTail(limits.transcriptBytes)
-    Queue.offerAllUnsafe(frames, framer.flush())
-    Queue.endUnsafe(frames)
-    return excerpt
-  }
-
-  const stream = Effect.fnUntraced(function* ({ begin: { id, callId }, process, drained }: Session) {
-    const publishing = yield* Queue.take(frames).pipe(
-      Effect.flatMap((frame) => events.publish({ _tag: "Delta", id, callId, ...frame })),
-      Effect.forever({ disableYield: true }),
-      Effect.ignore,
-      Effect.forkChild({ startImmediately: true })
-    )
-    yield* Effect.ignore(Deferred.await(process.exited))
-    yield* Effect.timeoutOption(Deferred.await(process.closed), limits.drainGrace)
-    const excerpt = seal()
-    yield* Fiber.join(publishing)
-    yield* Deferred.succeed(drained, undefined)
-    return excerpt
-  })
-
-  return { append, stream }
-})
+}

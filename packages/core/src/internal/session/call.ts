@@ -1,74 +1,74 @@
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
-import type { CommandFailed } from "../../Errors.ts"
-import type { ProcessExit, ProcessFault } from "../../ProcessBackend.ts"
-import { Progress } from "../../Progress.ts"
-import type { Reply, WaitEnd } from "../../Reply.ts"
-import { decode } from "../output/utf8.ts"
-import { Cleaner } from "../text/Cleaner.ts"
-import { now } from "../time.ts"
-import type { Watch } from "../until/compile.ts"
-import { collect } from "./collector.ts"
-import { takeReply } from "./reply.ts"
+import * as Fiber from "effect/Fiber"
+import type * as Scope from "effect/Scope"
+import type { PauseClock } from "../../Pause.ts"
+import { now } from "../runtime/clock.ts"
+import { isDone } from "../runtime/fibers.ts"
+import type { StartWatch, Watched } from "../until/Watch.ts"
+import { collect, type Fact } from "./collector.ts"
+import type { Prepared } from "./handOver.ts"
+import { reportProgress } from "./progress.ts"
+import { emptyReply, prepareReply, type Wait } from "./reply.ts"
 import type { Session } from "./Session.ts"
-import type { Wait } from "./waits.ts"
+import type { Caller, Turn } from "./Turns.ts"
 
-const PROGRESS_INTERVAL = "1 second"
-const PROGRESS_BYTES = 2048
-const PROGRESS_LINES = 5
+export interface Call {
+  readonly caller: Caller
+  readonly wait: Wait
+  readonly until: StartWatch
+  readonly clock: PauseClock
+  readonly closeWait: number
+}
 
-/** One turn on a session: do `first`, wait, and reply. */
-export const call = <E>(
+/** Takes a turn on a session, does `first`, waits, and prepares the reply. The turn lasts until the scope closes. */
+export const call = Effect.fnUntraced(function* <E>(
   session: Session,
-  wait: Wait,
-  watches: ReadonlyArray<Watch>,
+  { caller, wait, until, clock, closeWait }: Call,
   first: Effect.Effect<void, E>
-): Effect.Effect<Reply, E | CommandFailed> =>
-  session.lock.withPermit(
+): Effect.fn.Return<Prepared, E, Scope.Scope> {
+  const { output, unread, turns, process } = session
+  const arrivedAt = yield* now
+  const deadline = (yield* clock.now) + wait.used
+  yield* output.retain
+
+  // A write must have its turn, however late. A poll has nothing to lose by giving up.
+  const turn: Turn | undefined = yield* caller.kind === "poll"
+    ? Effect.raceAll([turns.take(caller), Effect.as(clock.sleepUntil(deadline), undefined)])
+    : turns.take(caller)
+  if (turn === undefined) return yield* emptyReply(session, { ended: "deadline", wait, arrivedAt })
+  yield* first
+
+  const closed: Fact = { holds: () => Deferred.isDoneUnsafe(process.closed), wait: Deferred.await(process.closed) }
+  // A caller who knows of the exit and still names a result is waiting for the command's children.
+  const exited: Fact =
+    wait.awaitsResult && unread.reported().exit
+      ? closed
+      : { holds: () => isDone(session.exit), wait: Fiber.await(session.exit) }
+
+  const ended = yield* Effect.scoped(
     Effect.gen(function* () {
-      const calledAt = yield* now
-      yield* first
-      return yield* takeReply(session, yield* waitWith(session, wait, watches), wait, calledAt)
+      const watch = yield* until(watchedIn(session, clock))
+      yield* reportProgress(output, unread.reported().offset)
+      return yield* collect({ output, exited, closed, watch, turn, clock, deadline, closeWait })
     })
   )
-
-const waitWith = Effect.fnUntraced(function* (session: Session, wait: Wait, watches: ReadonlyArray<Watch>) {
-  const until = yield* Deferred.make<WaitEnd>()
-  for (const watch of watches) {
-    const watching = Effect.flatMap(watch(session), (reason) => Deferred.succeed(until, reason))
-    yield* Effect.forkScoped(watching, { startImmediately: true })
-  }
-  const report = yield* Progress
-  if (report !== undefined) {
-    const tick = Effect.suspend(() => report(latestLines(session)))
-    yield* tick.pipe(Effect.delay(PROGRESS_INTERVAL), Effect.forever, Effect.forkScoped)
-  }
-  const followsChildren = wait.awaitsResult && session.dialogue.toldOfExit
-  return yield* collect(followsChildren ? yield* untilClose(session) : session, wait.used, until)
-}, Effect.scoped)
-
-/** For a caller who knows of the exit and waits for what its children print: the session ends when their output does. */
-const untilClose = Effect.fnUntraced(function* (session: Session) {
-  const { process } = session
-  const exited = yield* Deferred.make<ProcessExit, ProcessFault>()
-  const forward = Effect.andThen(
-    Deferred.await(process.closed),
-    Deferred.completeWith(exited, Deferred.await(process.exited))
-  )
-  yield* Effect.forkScoped(forward, { startImmediately: true })
-  return { ...session, process: { ...process, exited } }
+  return yield* prepareReply(session, { ended, wait, arrivedAt })
 })
 
-const latestLines = ({ unread }: Session): string => {
-  const { head, omitted, tail } = unread.peek()
-  const bytes = omitted === 0 ? head : tail
-  const start = Math.max(0, bytes.length - PROGRESS_BYTES)
-  const cleaner = new Cleaner()
-  cleaner.write(decode(bytes.subarray(start)))
-  const lines = cleaner.page.lines().filter((line) => line !== "")
-  // The first line may have lost its start.
-  return lines
-    .slice(start > 0 && lines.length > 1 ? 1 : 0)
-    .slice(-PROGRESS_LINES)
-    .join("\n")
+const watchedIn = ({ output, unread, keyboard, display, process }: Session, clock: PauseClock): Watched => {
+  const { terminal, holdOutput } = process
+  const { prompt } = unread.reported()
+  return {
+    output,
+    clock,
+    holdOutput,
+    unread: unread.reported(),
+    prompt: terminal &&
+      display && {
+        // A program that waits for the terminal's answer, or has input on its way, is not waiting for the caller.
+        probe: Effect.flatMap(display.modes, () => (keyboard.isIdle() ? terminal.probe : Effect.undefined)),
+        isReported: () => prompt?.printed === output.end && prompt.typed === keyboard.writes()
+      }
+  }
 }

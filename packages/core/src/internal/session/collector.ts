@@ -1,49 +1,71 @@
-import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
+import type { PauseClock } from "../../Pause.ts"
 import type { WaitEnd } from "../../Reply.ts"
-import { pauseBegins, sitOutPause } from "../pause.ts"
-import { now } from "../time.ts"
-import type { Session } from "./Session.ts"
+import type { Output } from "../output/Output.ts"
+import { deliverPending } from "../runtime/clock.ts"
+import type { Watch } from "../until/Watch.ts"
+import type { Turn } from "./Turns.ts"
 
-/** After a drain, new output gathers for this many milliseconds, or a flood would cost a round a chunk. */
-const GATHER = 20
+/** Something that happens once. */
+export interface Fact {
+  readonly holds: () => boolean
+  readonly wait: Effect.Effect<unknown>
+}
+
+export interface Collection {
+  readonly output: Output
+  readonly exited: Fact
+  readonly closed: Fact
+  readonly watch: Watch | undefined
+  readonly turn: Turn
+  /** It stands still in a pause, which thereby moves both deadlines. */
+  readonly clock: PauseClock
+  readonly deadline: number
+  readonly closeWait: number
+}
 
 /**
- * The wait of every call. It drains output into the session's reply until the process is done, `wait` milliseconds
- * of unpaused time have passed, or `until` is completed, and tells which it was.
+ * The wait of every call, which tells why it ended. Output stays in the store for the reply, so all that wakes for new
+ * output is the call's watch. A call without one sleeps through a flood.
  */
-export const collect = Effect.fnUntraced(function* (
-  { engine: { pause, limits }, process, unread }: Session,
-  wait: number,
-  until: Deferred.Deferred<WaitEnd>
-): Effect.fn.Return<WaitEnd> {
-  let deadline = (yield* now) + wait
-  let closeDeadline: number | undefined
+export const collect = Effect.fnUntraced(function* (collection: Collection): Effect.fn.Return<WaitEnd> {
+  const { output, exited, closed, watch, turn, clock, closeWait } = collection
+  let { deadline } = collection
+  let reason: WaitEnd | undefined
 
   while (true) {
-    const paused = yield* sitOutPause(pause)
-    deadline += paused
-    if (closeDeadline !== undefined) closeDeadline += paused
+    const time = yield* clock.now
+    if (time >= deadline) yield* deliverPending
 
-    // One synchronous step, so that no output can slip in between the drain and the hold on the next arrival.
-    const time = yield* now
-    const exited = Deferred.isDoneUnsafe(process.exited)
-    const closed = Deferred.isDoneUnsafe(process.closed)
-    const drained = unread.drain()
-    const output = drained ? Effect.delay(unread.nextArrival(), GATHER) : unread.nextArrival()
+    // Output comes before any decision. The race below waits for what lies beyond it, so no wake-up can be missed.
+    const { end } = output
+    const progress = watch && (yield* watch.read(end))
+    reason ??= progress?.reason
 
-    if (exited && closed && !drained) return "exit"
+    const hasExited = exited.holds()
+    // Later rounds have a later time, so new output never renews this.
+    if (hasExited) deadline = Math.min(deadline, time + closeWait)
+    if (turn.isWanted()) return hasExited ? "exit" : (reason ?? "superseded")
 
-    if (!exited) {
-      if (Deferred.isDoneUnsafe(until)) return yield* Deferred.await(until)
+    const isPaused = clock.isPaused()
+    const arms: Array<Effect.Effect<unknown>> = []
+    if (!isPaused) {
+      if (hasExited && (closed.holds() || time >= deadline)) return "exit"
+      if (!hasExited && reason !== undefined) return reason
       if (time >= deadline) return "deadline"
-      const exit = Effect.ignore(Deferred.await(process.exited))
-      yield* Effect.raceAll([output, exit, Deferred.await(until), Effect.sleep(deadline - time), pauseBegins(pause)])
-    } else {
-      closeDeadline ??= Math.min(deadline, time + limits.closeWait)
-      if (time >= closeDeadline) return "exit"
-      const close = Deferred.await(process.closed)
-      yield* Effect.raceAll([close, output, Effect.sleep(closeDeadline - time), pauseBegins(pause)])
+      arms.push(hasExited ? closed.wait : exited.wait, Effect.sleep(deadline - (yield* clock.now)))
     }
+    if (progress !== undefined) {
+      const { offset, rest = 0 } = progress
+      arms.push(Effect.andThen(output.beyond(offset), rest > 0 ? Effect.sleep(rest) : Effect.void))
+    }
+    if (watch !== undefined && progress?.offset === end && !isPaused && !hasExited) {
+      arms.push(
+        Effect.map(watch.inSilence, (held) => {
+          if (output.end === end) reason = held
+        })
+      )
+    }
+    yield* Effect.raceAll([...arms, turn.awaitWanted, clock.becomes(!isPaused)])
   }
 })

@@ -1,48 +1,63 @@
-import * as Deferred from "effect/Deferred"
-import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
-import type { End } from "../../Event.ts"
-import type { Measurement } from "../../Measurements.ts"
-import { orLog } from "../extension.ts"
-import { type Excerpt, totalBytes } from "../output/HeadTail.ts"
-import { joinLines, Narrator } from "../text/Narrator.ts"
-import { now } from "../time.ts"
-import type { Session } from "./Session.ts"
+import type { Begin, End } from "../../Event.ts"
+import type { Measurements } from "../../Measurements.ts"
+import type { Size } from "../../ProcessBackend.ts"
+import type { Outcome } from "../../Status.ts"
+import { orLog } from "../runtime/callbacks.ts"
+import { now } from "../runtime/clock.ts"
+import { joinLines } from "../text/cleanExcerpt.ts"
+import type { Observers } from "./Observers.ts"
+import type { ProcessEnd } from "./Terminator.ts"
+import type { Transcript } from "./Transcript.ts"
+import type { Turns } from "./Turns.ts"
+
+export interface Ended {
+  readonly at: number
+  /** The event again. Its text stays in the store, and is cleaned only for those who ask. */
+  readonly event: Effect.Effect<End>
+}
+
+export interface Ending {
+  readonly begin: Begin
+  readonly exit: Fiber.Fiber<ProcessEnd>
+  readonly drained: Fiber.Fiber<number>
+  readonly outcome: Fiber.Fiber<Outcome>
+  readonly turns: Turns
+  readonly transcript: Transcript
+  readonly size: () => Size | undefined
+}
 
 /** Publishes the command's one `End`. It alone holds the measurement, so that is settled exactly once. */
 export const watchExit = Effect.fnUntraced(function* (
-  session: Session,
-  outputFiber: Fiber.Fiber<Excerpt>
-): Effect.fn.Return<void> {
-  const { engine, begin, process, lock } = session
+  { begin, transcript, turns, size, ...fibers }: Ending,
+  observers: Observers,
+  { measurements, grace }: { readonly measurements: Measurements; readonly grace: number }
+): Effect.fn.Return<Ended> {
   const bounded = <A>(step: string, effect: () => Effect.Effect<A>): Effect.Effect<A | undefined> =>
-    Effect.suspend(effect).pipe(
-      Effect.timeout(engine.limits.monitorGrace),
-      orLog(`Could not ${step} a measurement`, undefined)
-    )
-  const measurement: Measurement | undefined = yield* bounded("begin", () => engine.measurements(begin))
+    Effect.suspend(effect).pipe(Effect.timeout(grace), orLog(`Could not ${step} a measurement`, undefined))
+  const measurement = yield* bounded("begin", () => measurements(begin))
 
-  yield* Effect.ignore(Deferred.await(process.exited))
-  const duration = Duration.millis((yield* now) - session.startedAt)
-  const transcript = yield* Fiber.join(outputFiber)
-  const outcome = yield* Deferred.await(session.outcome)
+  const { duration } = yield* Fiber.join(fibers.exit)
+  const bytes = yield* Fiber.join(fibers.drained)
+  const outcome = yield* Fiber.join(fibers.outcome)
 
-  yield* lock.withPermit(
+  const { id, callId, command, cwd } = begin
+  const event = Effect.map(transcript.text(bytes, size()), (output): End => {
+    const text = outcome._tag === "Exited" ? output : joinLines(output, outcome.message)
+    return { _tag: "End", id, callId, command, cwd, duration, text, outcome }
+  })
+
+  yield* turns.afterCalls(
     Effect.gen(function* () {
       if (measurement !== undefined) {
         yield* bounded("settle", () =>
-          outcome._tag === "Exited"
-            ? measurement.finish({ exit: outcome, duration, bytes: totalBytes(transcript) })
-            : measurement.discard
+          outcome._tag === "Exited" ? measurement.finish({ exit: outcome, duration, bytes }) : measurement.discard
         )
       }
-      const output = new Narrator(session.emulator?.size).narrate(transcript, true).text
-      const text = outcome._tag === "Exited" ? output : joinLines(output, outcome.message)
-      const { id, callId, command, cwd } = begin
-      const end: End = { _tag: "End", id, callId, command, cwd, duration, text, outcome }
-      yield* engine.events.publish(end)
-      yield* Deferred.succeed(session.end, end)
+      if (observers.areWatching(id)) observers.publishUnsafe(yield* event)
     })
   )
+  yield* transcript.relax(bytes)
+  return { at: yield* now, event }
 })

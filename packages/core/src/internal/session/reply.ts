@@ -1,60 +1,121 @@
 import * as Deferred from "effect/Deferred"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
 import * as Random from "effect/Random"
-import { CommandFailed } from "../../Errors.ts"
+import type * as Scope from "effect/Scope"
 import type { Note, Reply, WaitEnd } from "../../Reply.ts"
-import { render, totalBytes } from "../output/HeadTail.ts"
-import { now } from "../time.ts"
+import type { Outcome, Status } from "../../Status.ts"
+import { render } from "../output/Excerpt.ts"
+import type { Output } from "../output/Output.ts"
+import { now } from "../runtime/clock.ts"
+import { cleanExcerpt, joinLines } from "../text/cleanExcerpt.ts"
+import { BYTES_PER_TOKEN } from "../text/tokens.ts"
+import type { Prepared } from "./handOver.ts"
 import type { Session } from "./Session.ts"
-import type { Wait } from "./waits.ts"
 
-/** Takes the output that a wait collected. A reply that reports an exit first waits for the outcome that `End` has. */
-export const takeReply = Effect.fnUntraced(function* (
-  session: Session,
-  ended: WaitEnd,
-  wait: Wait,
-  calledAt: number
-): Effect.fn.Return<Reply, CommandFailed> {
-  const { begin, unread, narrator, emulator, log, dialogue } = session
-  const outcome = ended === "exit" || dialogue.toldOfExit ? yield* Deferred.await(session.outcome) : undefined
-  if (outcome !== undefined && session.input?.isIdle() === false) yield* session.input.discard
-  const chunkId = (yield* Random.nextIntBetween(0, 0xffffff)).toString(16).padStart(6, "0")
-  const wallTime = Duration.millis((yield* now) - calledAt)
+export interface Wait {
+  readonly requested: number
+  readonly used: number
+  /** The call names what it waits for, by a pattern or an idle time. */
+  readonly awaitsResult: boolean
+}
 
-  // Nothing below yields, so an interruption cannot fall between taking the output and returning it.
-  const excerpt = unread.take(ended === "exit")
-  const narration = narrator.narrate(excerpt, ended === "exit", emulator)
-  if (ended === "input") dialogue.promptAt = unread.total
-  if (ended === "exit") dialogue.toldOfExit = true
-  const reply: Reply = {
-    id: begin.id,
-    chunkId,
-    wallTime,
-    status:
-      outcome === undefined
-        ? { _tag: "Running" }
-        : outcome._tag === "Exited"
-          ? outcome
-          : { _tag: "Exited", code: outcome.code },
-    ended,
-    ...narration,
+interface Waited {
+  readonly ended: WaitEnd
+  readonly wait: Wait
+  readonly arrivedAt: number
+}
+
+type Answering = Pick<Session, "begin" | "output" | "unread" | "outcome">
+
+/**
+ * Reads all that is unread. It counts as read once the scope closes with success. A reply that reports an exit first
+ * waits for the outcome, so that it agrees with `End` and has all the output that came meanwhile.
+ */
+export const prepareReply = Effect.fnUntraced(function* (
+  session: Answering & Pick<Session, "keyboard" | "display" | "process">,
+  waited: Waited
+): Effect.fn.Return<Prepared, never, Scope.Scope> {
+  const { unread, keyboard, display, process } = session
+  const isLast = waited.ended === "exit"
+  const outcome = yield* outcomeToReport(session, waited)
+  if (outcome !== undefined) yield* keyboard.discard
+  // This starts a fresh time slice, in which the reply also gets through whatever adapter lies above the service.
+  yield* Effect.yieldNow
+
+  const isHeld = outcome !== undefined && !Deferred.isDoneUnsafe(process.closed)
+  const range = yield* unread.select(isLast)
+  const excerpt = yield* unread.read(range)
+  const before = unread.reported()
+  const cleaner = before.cleaner.clone()
+  cleaner.page.size = display?.size()
+  const clean = cleanExcerpt(cleaner, excerpt, { isLast, alternate: display && (yield* display.modes).alternate })
+  const showsScreen = display !== undefined && clean.notes.some(({ _tag }) => _tag === "Screen")
+  const text = showsScreen ? joinLines(clean.text, (yield* display.screen).text) : clean.text
+
+  const queued = keyboard.queued()
+  const dropped = keyboard.dropped() - before.droppedInput
+  const notes: Array<Note> = []
+  if (queued > 0) notes.push({ _tag: "InputQueued", bytes: queued })
+  if (dropped > 0) notes.push({ _tag: "InputDropped", bytes: dropped })
+  if (isHeld) notes.push({ _tag: "OutputHeld" })
+
+  yield* unread.commitOnDelivery({
+    offset: range.to,
+    cleaner,
+    exit: outcome !== undefined,
+    prompt: waited.ended === "input" ? { printed: session.output.end, typed: keyboard.writes() } : before.prompt,
+    droppedInput: before.droppedInput + dropped
+  })
+  return yield* complete(session, waited, outcome, {
+    ...clean,
+    text,
     output: render(excerpt),
     omitted: excerpt.omitted,
-    tokens: Math.ceil(totalBytes(excerpt) / 4),
-    log: log === undefined ? "off" : log.segments.dropReason === undefined ? "complete" : "incomplete",
-    notes: [...notesOn(session, ended, wait), ...narration.notes]
-  }
-  return outcome?._tag === "Failed" ? yield* new CommandFailed({ message: outcome.message, reply }) : reply
+    tokens: Math.ceil((range.to - range.from) / BYTES_PER_TOKEN),
+    notes: [...notes, ...clean.notes]
+  })
 })
 
-function* notesOn({ input, process, dialogue }: Session, ended: WaitEnd, { requested, used }: Wait): Generator<Note> {
-  const queued = input?.queued() ?? 0
-  const dropped = input?.takeDropped() ?? 0
-  if (ended === "deadline" && requested !== used) {
-    yield { _tag: "WaitClamped", requested: Duration.millis(requested), used: Duration.millis(used) }
+/** For a call that never had a turn. */
+export const emptyReply = Effect.fnUntraced(function* (session: Answering, waited: Waited): Effect.fn.Return<Prepared> {
+  const nothing = { text: "", output: new Uint8Array(0), omitted: 0, tokens: 0, notes: [] }
+  return yield* complete(session, waited, yield* outcomeToReport(session, waited), nothing)
+})
+
+const outcomeToReport = ({ unread, outcome }: Answering, { ended }: Waited): Effect.Effect<Outcome | undefined> =>
+  ended === "exit" || unread.reported().exit ? Fiber.join(outcome) : Effect.undefined
+
+const complete = Effect.fnUntraced(function* (
+  { begin, output }: Answering,
+  { ended, wait: { requested, used }, arrivedAt }: Waited,
+  outcome: Outcome | undefined,
+  content: Pick<Reply, "text" | "gap" | "output" | "omitted" | "tokens" | "notes">
+): Effect.fn.Return<Prepared> {
+  const clamped: ReadonlyArray<Note> =
+    ended === "deadline" && requested !== used
+      ? [{ _tag: "WaitClamped", requested: Duration.millis(requested), used: Duration.millis(used) }]
+      : []
+  const reply: Reply = {
+    id: begin.id,
+    chunkId: (yield* Random.nextIntBetween(0, 0xffffff)).toString(16).padStart(6, "0"),
+    wallTime: Duration.millis((yield* now) - arrivedAt),
+    status: statusOf(outcome),
+    ended,
+    ...content,
+    log: logOf(output),
+    notes: [...clamped, ...content.notes]
   }
-  if (queued > 0) yield { _tag: "InputQueued", bytes: queued }
-  if (dropped > 0) yield { _tag: "InputDropped", bytes: dropped }
-  if (dialogue.toldOfExit && !Deferred.isDoneUnsafe(process.closed)) yield { _tag: "OutputHeld" }
+  return { reply, failure: outcome?._tag === "Failed" ? outcome.message : undefined }
+})
+
+const statusOf = (outcome: Outcome | undefined): Status => {
+  if (outcome === undefined) return { _tag: "Running" }
+  return outcome._tag === "Exited" ? outcome : { _tag: "Exited", code: outcome.code }
+}
+
+const logOf = ({ log }: Output): Reply["log"] => {
+  if (log === undefined) return "off"
+  return log.dropReason() === undefined ? "complete" : "incomplete"
 }

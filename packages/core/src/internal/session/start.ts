@@ -1,86 +1,121 @@
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
 import type * as Scope from "effect/Scope"
-import * as Semaphore from "effect/Semaphore"
 import type { SpawnFailed } from "../../Errors.ts"
-import type { Stdio } from "../../ProcessBackend.ts"
-import type { SessionId } from "../../Reply.ts"
+import type { Begin } from "../../Event.ts"
+import type { Limits } from "../../Limits.ts"
+import type { Measurements } from "../../Measurements.ts"
+import type { Monitor } from "../../Monitor.ts"
+import type { Backend, Stdio } from "../../ProcessBackend.ts"
 import type { ExecRequest } from "../../Request.ts"
-import { Unread } from "../output/Unread.ts"
-import { encode } from "../output/utf8.ts"
-import { type Emulator, makeEmulator } from "../terminal/Emulator.ts"
-import { Narrator } from "../text/Narrator.ts"
-import { millis, now } from "../time.ts"
+import type { SessionId } from "../../SessionInfo.ts"
+import { makeOutputStore } from "../output/OutputStore.ts"
+import type { Storage } from "../output/Storage.ts"
+import { millis, now } from "../runtime/clock.ts"
+import { forkNow } from "../runtime/fibers.ts"
+import { makeDisplay } from "../terminal/Display.ts"
 import { watchExit } from "./exitWatcher.ts"
-import { type InputQueue, makeInputQueue } from "./InputQueue.ts"
-import type { Engine, Session } from "./Session.ts"
+import { makeKeyboard } from "./Keyboard.ts"
+import { runMonitors } from "./monitors.ts"
+import type { Observers } from "./Observers.ts"
+import { decideOutcome } from "./outcome.ts"
+import { streamOutput } from "./outputFiber.ts"
+import type { Session } from "./Session.ts"
+import { makeTerminator } from "./Terminator.ts"
 import { makeTranscript } from "./Transcript.ts"
-import { judge, terminate } from "./verdict.ts"
+import { makeTurns } from "./Turns.ts"
+import { makeUnread } from "./Unread.ts"
 
 const DEFAULT_COLS = 120
 const DEFAULT_ROWS = 40
 
-/** A program that asks the terminal and never reads the answers gets no more of them than this many bytes. */
-const MAX_UNREAD_ANSWERS = 4096
+/** What all the sessions of a tenant are started with. */
+export interface Setting {
+  readonly backend: Backend
+  readonly storage: Storage
+  readonly observers: Observers
+  readonly limits: Limits
+  readonly monitors: ReadonlyArray<Monitor>
+  readonly measurements: Measurements
+}
+
+export interface Start {
+  readonly id: SessionId
+  readonly request: ExecRequest & { readonly cwd: string }
+  /** Runs when the process has exited, before anyone is told. */
+  readonly onExit: Effect.Effect<void>
+}
 
 /** Starts a command and its fibers. Closing the scope ends the processes, waits for `End`, and then frees the rest. */
 export const startSession = Effect.fnUntraced(function* (
-  engine: Engine,
-  id: SessionId,
-  request: ExecRequest & { readonly cwd: string }
+  { backend, storage, observers, limits, measurements, monitors: given }: Setting,
+  { id, request, onExit }: Start
 ): Effect.fn.Return<Session, SpawnFailed, Scope.Scope> {
-  const { cmd: command, cwd, env = {}, shell, login = false, tty = false, stdin = false, callId, timeout } = request
+  const { cmd: command, cwd, env = {}, shell, login = false, tty = false, stdin = false, callId } = request
   const size = tty ? { cols: request.cols ?? DEFAULT_COLS, rows: request.rows ?? DEFAULT_ROWS } : undefined
   const stdio: Stdio = size ? { _tag: "Terminal", ...size } : { _tag: "Pipe", stdin }
+  const timeout = request.timeout === undefined ? undefined : millis(request.timeout)
 
-  const transcript = yield* makeTranscript(engine)
-  const log = yield* engine.openLog
-  const emulator = size && (yield* makeEmulator(size))
-  const unread = new Unread(engine.limits.replyBytes)
-  const onOutput = (chunk: Uint8Array): void => {
-    transcript.append(chunk)
-    log?.segments.append(chunk)
-    emulator?.write(chunk)
-    // Last, because it wakes the waiting call.
-    unread.append(chunk)
-  }
+  // The readers make their claims before there is any output.
+  const store = yield* makeOutputStore(storage, limits)
+  const { output } = store
+  const transcript = makeTranscript(output, limits.transcriptBytes)
+  const unread = yield* makeUnread(output, limits.replyBytes, size)
+  const display = size && (yield* makeDisplay(output, size))
+  const turns = yield* makeTurns
+  const forgotten = yield* Effect.acquireRelease(Deferred.make<void>(), (done) => Deferred.succeed(done, undefined))
 
   return yield* Effect.uninterruptibleMask((restore) =>
     Effect.gen(function* () {
       const startedAt = yield* now
-      const process = yield* restore(engine.backend.spawn({ command, cwd, env, shell, login, stdio, onOutput }))
-      const session: Session = {
-        engine,
-        begin: { _tag: "Begin", id, callId, command, cwd, tty, pid: process.pid },
+      const process = yield* restore(backend.spawn({ command, cwd, env, shell, login, stdio, onOutput: store.append }))
+      const begin: Begin = { _tag: "Begin", id, callId, command, cwd, tty, pid: process.pid }
+      observers.publishUnsafe(begin)
+
+      const { terminate, awaitExit } = yield* makeTerminator(process, { startedAt, grace: limits.killGrace })
+      const exit = yield* forkNow(Effect.tap(awaitExit, onExit))
+      const drained = yield* forkNow(
+        streamOutput({ begin, output, transcript, exit, closed: process.closed }, observers, limits)
+      )
+
+      const all = process.monitor === undefined ? given : [...given, process.monitor]
+      const monitored = {
+        begin,
+        exited: Effect.catch(Deferred.await(process.exited), () => Effect.never),
+        drained: Effect.asVoid(Fiber.await(drained))
+      }
+      const monitors = all.length === 0 ? undefined : runMonitors(all, monitored, limits.monitorGrace)
+      const outcome = yield* forkNow(decideOutcome({ exit, terminate, timeout, monitors }))
+
+      const ended = yield* watchExit(
+        { begin, exit, drained, outcome, turns, transcript, size: () => display?.size() },
+        observers,
+        { measurements, grace: limits.monitorGrace }
+      ).pipe(Effect.tap(store.retire), forkNow)
+
+      const keyboard = yield* makeKeyboard({ id, process, display, exit, outcome }, observers, limits.inputBytes)
+      yield* forkNow(store.backPressure(process.holdOutput))
+      if (display !== undefined) yield* forkNow(display.run(process.holdOutput))
+      yield* Effect.addFinalizer(() => Effect.andThen(terminate("kill"), Fiber.await(ended)))
+
+      const outputEnds = Effect.raceAll([Deferred.await(process.closed), Deferred.await(forgotten)])
+      return {
+        begin,
         env,
         startedAt,
         process,
-        lock: Semaphore.makeUnsafe(1),
+        output,
         unread,
-        narrator: new Narrator(size),
-        log,
-        emulator,
-        input: process.input && (yield* makeInputQueue(process.input)),
-        drained: Deferred.makeUnsafe(),
-        outcome: Deferred.makeUnsafe(),
-        end: Deferred.makeUnsafe(),
-        dialogue: { promptAt: undefined, inputEnded: false, toldOfExit: false }
+        turns,
+        keyboard,
+        display,
+        terminate,
+        exit,
+        outcome,
+        ended,
+        outputEnds
       }
-      if (emulator && session.input) answerQueries(emulator, session.input)
-
-      yield* engine.events.publish(session.begin)
-      if (log) yield* fork(log.run(process.holdOutput))
-      yield* fork(Deferred.into(judge(session, timeout === undefined ? undefined : millis(timeout)), session.outcome))
-      yield* fork(watchExit(session, yield* fork(transcript.stream(session))))
-      yield* Effect.addFinalizer(() => Effect.andThen(terminate(session), Deferred.await(session.end)))
-      return session
     })
   )
 })
-
-const fork = <A>(effect: Effect.Effect<A>) => Effect.forkScoped(effect, { startImmediately: true })
-
-const answerQueries = (emulator: Emulator, input: InputQueue): void =>
-  emulator.onAnswer((answer) => {
-    if (input.queued() < MAX_UNREAD_ANSWERS) input.send(encode(answer))
-  })

@@ -2,9 +2,8 @@ import type { Terminal } from "@xterm/headless"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Size } from "../../ProcessBackend.ts"
-import type { Screen } from "../../Reply.ts"
-import { lazyImport } from "../lazyImport.ts"
-import { ScrollingText } from "./ScrollingText.ts"
+import type { Screen } from "../../Screen.ts"
+import { lazyImport } from "../runtime/lazyImport.ts"
 
 const loadXterm = lazyImport(() => import("@xterm/headless"))
 
@@ -30,11 +29,6 @@ export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.
   for (const final of "LMSTbIZ") {
     terminal.parser.registerCsiHandler({ final }, ([count]) => Number(count) > Math.max(terminal.rows, terminal.cols))
   }
-  const pending = new ScrollingText((bytes) => {
-    // Right after user input xterm parses at once instead of on a timer, so the screen is never behind the output.
-    terminal.input("")
-    terminal.write(bytes)
-  })
   return {
     get size() {
       return { cols: terminal.cols, rows: terminal.rows }
@@ -46,15 +40,13 @@ export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.
       return terminal.modes.applicationCursorKeysMode
     },
     onAnswer: (listener) => void terminal.onData((answer) => answer !== "" && listener(answer)),
-    write: (chunk) => pending.append(chunk, terminal.rows),
-    resize({ cols, rows }) {
-      pending.flush()
-      terminal.resize(cols, rows)
+    write(chunk) {
+      // Right after user input xterm parses at once instead of on a timer, so the chunk need only be lent.
+      terminal.input("")
+      terminal.write(chunk)
     },
-    read() {
-      pending.flush()
-      return render(terminal)
-    }
+    resize: ({ cols, rows }) => terminal.resize(cols, rows),
+    read: () => render(terminal)
   }
 })
 

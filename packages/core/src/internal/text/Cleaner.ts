@@ -39,7 +39,6 @@ export class Cleaner {
   /** Rows below the scrolling ones are a status bar, as in apt. It is left out. */
   #scrollingRows = Infinity
   #inStatusBar = false
-  #restoreCursor: (() => void) | undefined
 
   constructor(options: CleanerOptions = {}) {
     this.#options = options
@@ -80,9 +79,23 @@ export class Cleaner {
     this.page.size = size
   }
 
+  clone(): Cleaner {
+    const cleaner = new Cleaner(this.#options)
+    cleaner.page = this.page.clone()
+    cleaner.alternate = this.alternate
+    cleaner.#last = this.#last
+    cleaner.#scrollingRows = this.#scrollingRows
+    cleaner.#inStatusBar = this.#inStatusBar
+    cleaner.continueFrom(this)
+    return cleaner
+  }
+
   /** Takes over the sequence that `other` is in the middle of. */
   continueFrom(other: Cleaner): void {
-    if (other.#parser !== undefined) this.#sequenceParser.current_state = other.#parser.current_state
+    if (other.#parser === undefined || other.#parser.current_state === 0) return
+    const { current_state, collected, params } = other.#parser
+    Object.assign(this.#sequenceParser, { current_state, collected, params: [...params] })
+    this.#sequenceLength = other.#sequenceLength
   }
 
   get #sequenceParser(): AnsiParser {
@@ -187,10 +200,10 @@ export class Cleaner {
         return page.shift(0, count)
       case "s":
       case "ESC 7":
-        return void (this.#restoreCursor = page.saveCursor())
+        return page.saveCursor()
       case "u":
       case "ESC 8":
-        return this.#restoreCursor?.()
+        return page.restoreCursor()
     }
   }
 }

@@ -25,6 +25,22 @@ export class Page {
   #taken: ReadonlyArray<string> = [""]
   /** From this line on all is new since the last `take`, even if it reads the same. */
   #clearedFrom = Infinity
+  /** Where `saveCursor` found the cursor, while that line is still in its place. */
+  #saved: readonly [row: number, col: number] | undefined
+
+  clone(): Page {
+    const page = new Page()
+    page.size = this.size
+    page.#lines = this.#lines.map((line) => line.slice())
+    page.#row = this.#row
+    page.#col = this.#col
+    page.#printed = this.#printed
+    page.#overwritten = [...this.#overwritten]
+    page.#taken = this.#taken
+    page.#clearedFrom = this.#clearedFrom
+    page.#saved = this.#saved
+    return page
+  }
 
   get height(): number {
     return this.#lines.length
@@ -85,11 +101,15 @@ export class Page {
     this.#moveTo(Math.max(0, this.#lines.length - rows) + Math.min(row, rows - 1), 0)
   }
 
-  /** Gives a function that brings the cursor back here. */
-  saveCursor(): () => void {
+  saveCursor(): void {
     this.#cells(this.#row)
-    const [lines, row, col] = [this.#lines, this.#row, this.#col]
-    return () => lines === this.#lines && this.#moveTo(Math.min(row, lines.length), col)
+    this.#saved = [this.#row, this.#col]
+  }
+
+  restoreCursor(): void {
+    if (this.#saved === undefined) return
+    const [row, col] = this.#saved
+    this.#moveTo(Math.min(row, this.#lines.length), col)
   }
 
   eraseInRow(part: "after" | "before" | "all"): void {
@@ -157,7 +177,10 @@ export class Page {
     while (first > 0 && (first > this.#row || kept + (this.#lines[first - 1]?.length ?? 0) < keep)) {
       kept += (this.#lines[--first]?.length ?? 0) + 1
     }
-    if (first > 0) this.#lines = this.#lines.slice(first)
+    if (first > 0) {
+      this.#lines = this.#lines.slice(first)
+      this.#saved = undefined
+    }
     this.#row -= first
     const line = this.#lines[0] ?? ""
     // Whole rows, so that the rest still wraps where the terminal wrapped it.

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { RE2JS } from "re2js"
 import { InvalidInput } from "../../Errors.ts"
-import { lazyImport } from "../lazyImport.ts"
+import { lazyImport } from "../runtime/lazyImport.ts"
 
 const loadRe2 = lazyImport(() => import("re2js"))
 

@@ -9,6 +9,8 @@ declare module "node-ansiparser" {
     constructor(handlers: Handlers)
     /** 0 outside a sequence. */
     current_state: number
+    collected: string
+    params: Array<number>
     parse(text: string): void
     reset(): void
   }

@@ -1,5 +1,5 @@
 import type { Gap } from "../../Reply.ts"
-import { gapMarker } from "../output/HeadTail.ts"
+import { gapMarker } from "../output/Excerpt.ts"
 import { boundaryAfter, boundaryBefore, decode, encode, LF } from "../output/utf8.ts"
 
 /** A cut moves to a line's end if that gives up no more than this share of what its side could keep. */

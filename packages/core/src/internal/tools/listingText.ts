@@ -1,7 +1,8 @@
 /** The replies of the tools that only look. */
 import * as Duration from "effect/Duration"
 import type { LogLine, LogPage } from "../../Log.ts"
-import type { Screen, SessionId, SessionInfo } from "../../Reply.ts"
+import type { Screen } from "../../Screen.ts"
+import type { SessionId, SessionInfo } from "../../SessionInfo.ts"
 import { noteText } from "./noteText.ts"
 
 const MAX_COMMAND_LENGTH = 200
@@ -25,7 +26,7 @@ const sessionLine = ({ id, command, cwd, tty, age, status, background, unreadByt
   const facts = [
     status._tag === "Running"
       ? `running for ${Math.round(Duration.toSeconds(age))} s`
-      : `exited with code ${status.code}`,
+      : `${status._tag === "Exited" && status.killed ? "killed, " : ""}exited with code ${status.code}`,
     background && "background processes running",
     tty && "tty",
     unreadBytes > 0 && `${unreadBytes} bytes unread`,

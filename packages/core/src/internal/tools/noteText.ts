@@ -1,5 +1,6 @@
 import * as Duration from "effect/Duration"
-import { Note, type SessionId } from "../../Reply.ts"
+import { Note } from "../../Reply.ts"
+import type { SessionId } from "../../SessionInfo.ts"
 
 const seconds = (time: Duration.Duration): string => `${Duration.toSeconds(time)} s`
 

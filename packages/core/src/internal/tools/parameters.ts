@@ -7,7 +7,7 @@ import * as Schema from "effect/Schema"
 import * as SchemaAST from "effect/SchemaAST"
 import type { InvalidInput } from "../../Errors.ts"
 import { Signal } from "../../Request.ts"
-import { validator } from "../validate.ts"
+import { validator } from "../schema/validate.ts"
 
 export interface Parameter<S extends Schema.Top> {
   readonly schema: S

@@ -10,6 +10,7 @@ export const replyText = (reply: Reply, maxBytes: number): string => {
   const isPartial = reply.omitted > 0 || text !== reply.text
   const notes = reply.notes.map((note) => noteText(note, id, log !== "off"))
   if (status._tag === "Exited" && status.timedOut) notes.unshift("The command reached timeout_ms and was killed.")
+  if (status._tag === "Exited" && status.killed) notes.unshift("The command was killed.")
   if (isPartial && log === "incomplete") notes.push("The log is incomplete too; read_output says what it dropped.")
   return [
     `Chunk ID: ${reply.chunkId}`,

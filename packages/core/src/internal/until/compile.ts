@@ -1,31 +1,46 @@
 import * as Effect from "effect/Effect"
 import type { InvalidInput } from "../../Errors.ts"
-import type { WaitEnd } from "../../Reply.ts"
 import type { Condition, Until } from "../../Until.ts"
-import type { Session } from "../session/Session.ts"
+import { millis } from "../runtime/clock.ts"
 import { compilePattern } from "../text/Pattern.ts"
-import { millis } from "../time.ts"
-import { awaitIdle } from "./idle.ts"
-import { awaitPrompt } from "./input.ts"
-import { awaitMatch } from "./pattern.ts"
-
-/** Runs beside the collector for the length of a call, and completes when its condition holds. */
-export type Watch = (session: Session) => Effect.Effect<WaitEnd>
+import { watchIdle } from "./idle.ts"
+import { watchInput } from "./input.ts"
+import { watchPattern } from "./pattern.ts"
+import type { Progress, StartWatch, Watch } from "./Watch.ts"
 
 /** Done ahead of the call, so that a bad pattern starts and writes nothing. */
-export const compileUntil = (until: Until = []): Effect.Effect<ReadonlyArray<Watch>, InvalidInput> =>
-  Effect.forEach(until, compile)
+export const compileUntil = Effect.fnUntraced(function* (
+  until: Until = []
+): Effect.fn.Return<StartWatch, InvalidInput> {
+  const starts = yield* Effect.forEach(until, compile)
+  return Effect.fnUntraced(function* (watched) {
+    const watches = (yield* Effect.forEach(starts, (start) => start(watched))).filter((watch) => watch !== undefined)
+    return watches.length > 1 ? anyOf(watches) : watches[0]
+  })
+})
 
-const compile = (condition: Condition): Effect.Effect<Watch, InvalidInput> => {
+const compile = (condition: Condition): Effect.Effect<StartWatch, InvalidInput> => {
   switch (condition._tag) {
     case "Input":
-      return Effect.succeed((session) => Effect.as(awaitPrompt(session), "input"))
+      return Effect.succeed(watchInput)
     case "Idle":
-      return Effect.succeed((session) => Effect.as(awaitIdle(session, millis(condition.time)), "idle"))
+      return Effect.succeed(watchIdle(millis(condition.time)))
     case "Pattern":
-      return Effect.map(
-        compilePattern(condition.source),
-        (pattern) => (session) => Effect.as(awaitMatch(session, pattern), "pattern")
-      )
+      return Effect.map(compilePattern(condition.source), watchPattern)
   }
 }
+
+const anyOf = (watches: ReadonlyArray<Watch>): Watch => ({
+  read: (end) =>
+    Effect.map(
+      Effect.forEach(watches, (watch) => watch.read(end)),
+      slowest
+    ),
+  inSilence: Effect.raceAll(watches.map((watch) => watch.inSilence))
+})
+
+const slowest = (all: ReadonlyArray<Progress>): Progress => ({
+  offset: Math.min(...all.map(({ offset }) => offset)),
+  reason: all.find(({ reason }) => reason !== undefined)?.reason,
+  rest: Math.min(...all.map(({ rest = 0 }) => rest))
+})

@@ -1,19 +1,19 @@
 import * as Effect from "effect/Effect"
-import { pauseBegins, sitOutPause } from "../pause.ts"
-import type { Session } from "../session/Session.ts"
-import { now } from "../time.ts"
+import { timer } from "../runtime/clock.ts"
+import type { StartWatch } from "./Watch.ts"
 
-export const awaitIdle = Effect.fnUntraced(function* (
-  { engine: { pause }, unread }: Session,
-  quiet: number
-): Effect.fn.Return<void> {
-  let seen = unread.total
-  let due = (yield* now) + quiet
-  while (true) {
-    due += yield* sitOutPause(pause)
-    const time = yield* now
-    if (unread.total !== seen) [seen, due] = [unread.total, time + quiet]
-    if (time >= due) return
-    yield* Effect.raceAll([unread.nextArrival(), Effect.sleep(due - time), pauseBegins(pause)])
-  }
-})
+/** Holds after `quiet` unpaused milliseconds without output. */
+export const watchIdle = (quiet: number): StartWatch =>
+  Effect.fnUntraced(function* ({ output, clock }) {
+    let seen = output.end
+    let due = (yield* clock.now) + quiet
+    return {
+      read: (end) =>
+        Effect.map(clock.now, (time) => {
+          if (end > seen) due = time + quiet
+          seen = end
+          return { offset: end }
+        }),
+      inSilence: Effect.flatMap(clock.now, (time) => Effect.as(timer(due - time), "idle"))
+    }
+  })

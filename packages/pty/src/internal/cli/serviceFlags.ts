@@ -11,7 +11,8 @@ import * as String from "effect/String"
 import { defaultLimits, LimitOptions } from "@unified-exec/core/Limits"
 import type { Pause } from "@unified-exec/core/Pause"
 import type { UnifiedExec } from "@unified-exec/core/UnifiedExec"
-import { layerFor } from "../layerFor.ts"
+import * as NodeUnifiedExec from "../../NodeUnifiedExec.ts"
+import * as Sandbox from "../../Sandbox.ts"
 
 const repeated = (flag: Flag.Flag<string>, metavar: string, description: string): Flag.Flag<ReadonlyArray<string>> =>
   flag.pipe(Flag.withMetavar(metavar), Flag.withDescription(`${description} (repeatable)`), Flag.atLeast(0))
@@ -65,7 +66,8 @@ export const serviceLayer = (flags: ServiceFlags): Layer.Layer<UnifiedExec | Pau
     log,
     limits: Record.map(flags.limits, Option.getOrUndefined)
   }
-  return Layer.catch(layerFor(options, sandbox ? { allowHost, allowWrite } : undefined), ({ message }) =>
+  const layer = sandbox ? Sandbox.layer({ ...options, allowHost, allowWrite }) : NodeUnifiedExec.layer(options)
+  return Layer.catch(layer, ({ message }) =>
     fail(
       message.replaceAll(/\[?"?\b([a-z]+[A-Z]\w+)\b"?\]?/g, (word, name: string) =>
         name in limits || name in serviceFlags ? `--${flagName(name)}` : word

@@ -1,10 +1,13 @@
 import { randomInt } from "node:crypto"
 import { readdirSync } from "node:fs"
+import { constants } from "node:os"
 import { attempt } from "../os.ts"
 import type { Row, Tracking } from "../tree/Tracking.ts"
 import { isOutOfSight, readProc, readStat } from "./proc.ts"
 
 const TREE_DIGITS = 8
+
+const IGNORED_BY_SHELLS = (1 << (constants.signals.SIGTERM - 1)) | (1 << (constants.signals.SIGTTOU - 1))
 
 /** A process that forks and exits can slip between two reads, so `/proc` is listed again until nothing is new. */
 const MAX_LISTINGS = 8
@@ -25,7 +28,7 @@ export const byMarks = (): Tracking | undefined => {
   const hostStart = readStat(process.pid).startTicks
 
   const readRow = (pid: number): Row | undefined => {
-    const { state, threads, parent, group, startTicks } = readStat(pid)
+    const { state, threads, parent, group, startTicks, ignoredSignals } = readStat(pid)
     if (startTicks < hostStart || (state === "Z" && threads === 1)) return undefined
     const mark = lockLimits(pid).find(
       (limit) => limit.length === prefix.length + TREE_DIGITS && limit.startsWith(prefix)
@@ -35,6 +38,7 @@ export const byMarks = (): Tracking | undefined => {
       parent,
       group,
       started: String(startTicks),
+      isInteractiveShell: (ignoredSignals & IGNORED_BY_SHELLS) === IGNORED_BY_SHELLS,
       tree: mark ? Number(mark.slice(prefix.length)) : undefined
     }
   }

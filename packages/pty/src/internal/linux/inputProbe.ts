@@ -1,5 +1,5 @@
 /** Asks the kernel whether a terminal's foreground program is waiting for input. Prompts are never guessed at. */
-import type { Reading } from "@unified-exec/core/ProcessBackend"
+import type { InputWait } from "@unified-exec/core/ProcessBackend"
 import { fstatSync, readdirSync, type Stats, statSync } from "node:fs"
 import { attempt } from "../os.ts"
 import { readProc, readStat, type Stat } from "./proc.ts"
@@ -20,7 +20,7 @@ const SETTLE_LISTENING = 20
 const SETTLE_POLLING = 100
 
 export interface InputProbe {
-  readonly look: () => Reading | undefined
+  readonly look: () => InputWait | undefined
   /** Called before a write. The wait that the program is in then no longer counts. */
   readonly expectInput: () => void
 }
@@ -34,7 +34,7 @@ interface Thread {
   readonly blocked: Blocked
 }
 
-interface Waiting extends Reading {
+interface Waiting extends InputWait {
   /** Changes whenever a reading thread wakes. */
   readonly turn: string
 }

@@ -26,12 +26,14 @@ export interface Stat {
   readonly cpuTicks: number
   readonly threads: number
   readonly startTicks: number
+  /** A bit for each signal that it ignores, from 1 up. */
+  readonly ignoredSignals: number
 }
 
 export const readStat = (pid: number): Stat => {
   const stat = readProc(`${pid}/stat`)
   // The name comes first, in parentheses, and may hold anything.
-  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ", 20)
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ", 31)
   const field = (index: number): number => Number(fields[index])
   return {
     state: fields[0] ?? "",
@@ -40,6 +42,7 @@ export const readStat = (pid: number): Stat => {
     foreground: field(5),
     cpuTicks: field(11) + field(12),
     threads: field(17),
-    startTicks: field(19)
+    startTicks: field(19),
+    ignoredSignals: field(30)
   }
 }

@@ -6,7 +6,7 @@ import * as Option from "effect/Option"
 import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import { Action, Policy } from "@unified-exec/core/Policy"
-import type { Command } from "@unified-exec/core/Reply"
+import type { Command } from "@unified-exec/core/SessionInfo"
 
 const NO_ELICITATION = "the server runs with --approve ask, and this MCP client does not support elicitation."
 

@@ -3,12 +3,11 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { InvalidInput, SpawnFailed } from "@unified-exec/core/Errors"
 import type { Monitor } from "@unified-exec/core/Monitor"
+import type { SandboxOptions, Workspace } from "@unified-exec/core/ProcessBackend"
 import { realpathSync } from "node:fs"
 import { setImmediate as nextTurn } from "node:timers/promises"
-import type { BackendOptions } from "../../NodeProcessBackend.ts"
-import type { SandboxOptions } from "../../Sandbox.ts"
-import type { Confinement } from "../backend.ts"
 import { helperEnvironment } from "../children.ts"
+import type { Confinement } from "../launch/Confinement.ts"
 import { afterScript } from "../launch/Launch.ts"
 import { existingDirectory } from "../launch/paths.ts"
 import { spawnFailure } from "../os.ts"
@@ -27,7 +26,7 @@ import { sandboxVariables } from "./variables.ts"
 const SHIELDED = ["HUP", "INT", "QUIT", "TERM", "USR1", "USR2", "ALRM", "TTOU"]
 
 export const makeConfinement = Effect.fnUntraced(function* (
-  options: BackendOptions & SandboxOptions
+  options: SandboxOptions & Pick<Workspace, "cwd">
 ): Effect.fn.Return<Confinement, InvalidInput | SpawnFailed, Scope.Scope> {
   const programs = yield* findPrograms()
   const rules = yield* parseRules(options.allowHost ?? [])

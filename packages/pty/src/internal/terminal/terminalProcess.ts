@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
-import type { Reading, Size } from "@unified-exec/core/ProcessBackend"
+import type { InputWait, Size } from "@unified-exec/core/ProcessBackend"
 import { closeSync, constants, openSync, readSync } from "node:fs"
 import { ReadStream } from "node:tty"
 import { terminalMasters } from "../children.ts"
@@ -89,7 +89,7 @@ const open = (
     interrupt: keyboard.interrupt,
     terminal: {
       resize: (to) => Effect.sync(() => void (isOpen() && native.resize(master, to))),
-      probe: Effect.sync((): Reading | undefined => {
+      probe: Effect.sync((): InputWait | undefined => {
         const reading = isOpen() ? probe?.look() : undefined
         if (reading === undefined) return undefined
         keyboard.allRead()

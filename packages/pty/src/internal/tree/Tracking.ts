@@ -5,6 +5,8 @@ export interface Row {
   readonly group: number
   /** With the id, tells this process from a later one that reuses it. */
   readonly started: string
+  /** It ignores SIGTERM and the signals of job control, as interactive shells do. Absent where that cannot be seen. */
+  readonly isInteractiveShell?: boolean
   /** The tree whose mark it carries. */
   readonly tree: number | undefined
 }

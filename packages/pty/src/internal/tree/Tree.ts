@@ -75,6 +75,14 @@ export class Tree {
     this.members = []
   }
 
+  /** A shell passes a hang-up on to its jobs, which would cut their shutdown short. So it gets one when they are gone. */
+  hangUpIdleShells(): void {
+    const parents = new Set(this.members.map(({ parent }) => parent))
+    for (const { pid, isInteractiveShell } of this.members) {
+      if (isInteractiveShell === true && !parents.has(pid)) attempt(() => process.kill(pid, "SIGHUP"))
+    }
+  }
+
   signal(signal: NodeJS.Signals): void {
     // Right after the fork a command is still in the host's group.
     const targets = new Set(

@@ -73,7 +73,7 @@ export const makeTrees = Effect.fnUntraced(function* (
     tree.signal(signal)
     // A stopped process would not act on it.
     tree.signal("SIGCONT")
-    yield* awaitEmpty(tree, grace)
+    yield* awaitEmpty(tree, grace, () => signal === "SIGTERM" && tree.hangUpIdleShells())
     yield* awaitEmpty(tree, KILL_PATIENCE, () => tree.signal("SIGKILL"))
     return [...new Set([...tree.members.map(({ pid }) => pid), ...(tree.leader === undefined ? [] : [tree.leader])])]
   })

@@ -1,0 +1,24 @@
+/** What names a session, and what `list` tells of it. */
+import * as Schema from "effect/Schema"
+import { Exited, Failed, Running } from "./Status.ts"
+
+export const SessionId = Schema.Int
+export type SessionId = typeof SessionId.Type
+
+/** A shell line, or an argument vector that no shell parses. */
+export const Command = Schema.Union([Schema.String, Schema.Array(Schema.String)])
+export type Command = typeof Command.Type
+
+export const SessionInfo = Schema.Struct({
+  id: SessionId,
+  pid: Schema.Int,
+  command: Command,
+  cwd: Schema.String,
+  tty: Schema.Boolean,
+  age: Schema.Duration,
+  unreadBytes: Schema.Int,
+  status: Schema.Union([Running, Exited, Failed]),
+  /** The command has ended, and processes that it started live on. */
+  background: Schema.Boolean
+})
+export type SessionInfo = typeof SessionInfo.Type

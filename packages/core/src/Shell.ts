@@ -1,0 +1,62 @@
+/** The interface of the `UnifiedExec` service. `@unified-exec/test` has its conformance suite. */
+import type * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type * as Stream from "effect/Stream"
+import type * as Errors from "./Errors.ts"
+import type { End, Event } from "./Event.ts"
+import type { LogPage, LogRequest } from "./Log.ts"
+import type { OutputChunk } from "./OutputChunk.ts"
+import type { Reply } from "./Reply.ts"
+import type {
+  ExecRequest,
+  FollowRequest,
+  KillRequest,
+  PollRequest,
+  ResizeRequest,
+  SendRequest,
+  WriteRequest
+} from "./Request.ts"
+import type { Screen } from "./Screen.ts"
+import type { SessionId, SessionInfo } from "./SessionInfo.ts"
+import type { Outcome } from "./Status.ts"
+
+export type ExecError =
+  | Errors.InvalidInput
+  | Errors.Denied
+  | Errors.TooManySessions
+  | Errors.ServiceClosed
+  | Errors.SpawnFailed
+  | Errors.CommandFailed
+export type SessionError = Errors.InvalidInput | Errors.UnknownSession
+export type PollError = SessionError | Errors.CommandFailed
+export type SendError = SessionError | Errors.Denied | Errors.SessionFinished
+export type WriteError = PollError | SendError
+
+export interface Shell {
+  /** Starts a command and waits for its first output. If it is interrupted, the command is killed. */
+  readonly exec: (request: ExecRequest) => Effect.Effect<Reply, ExecError>
+  /** Sends input and waits. With nothing to send it is a poll. */
+  readonly write: (id: SessionId, request: WriteRequest) => Effect.Effect<Reply, WriteError>
+  /** Waits for more output. A finished session answers with its exit status. */
+  readonly poll: (id: SessionId, request?: PollRequest) => Effect.Effect<Reply, PollError>
+  /** Types, and returns at once. It passes the policy, but takes no turn and consumes no output. */
+  readonly send: (id: SessionId, request: SendRequest) => Effect.Effect<void, SendError>
+  /** Replays the raw output from a byte offset, and then follows it until it closes. It consumes nothing. */
+  readonly follow: (id: SessionId, request?: FollowRequest) => Stream.Stream<OutputChunk, SessionError>
+  /** Ends the command and all that it started, and returns when they are gone. Its last output stays for a poll. */
+  readonly kill: (id: SessionId, request?: KillRequest) => Effect.Effect<Outcome, SessionError | Errors.KillFailed>
+  readonly list: Effect.Effect<ReadonlyArray<SessionInfo>>
+  readonly resize: (id: SessionId, size: ResizeRequest) => Effect.Effect<void, SessionError>
+  readonly screen: (id: SessionId) => Effect.Effect<Screen, SessionError>
+  /** Pages or searches all that the session has printed. It consumes nothing. */
+  readonly readLog: (id: SessionId, request?: LogRequest) => Effect.Effect<LogPage, SessionError>
+  readonly awaitEnd: (id: SessionId) => Effect.Effect<End, Errors.UnknownSession>
+  /**
+   * Subscribes now, so that nothing is missed before the stream runs. It follows all sessions until the service
+   * closes, or one until its `End`.
+   */
+  readonly events: {
+    (): Effect.Effect<Stream.Stream<Event, Errors.SubscriberLagged>, never, Scope.Scope>
+    (id: SessionId): Effect.Effect<Stream.Stream<Event, Errors.SubscriberLagged>, Errors.UnknownSession, Scope.Scope>
+  }
+}

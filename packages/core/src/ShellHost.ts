@@ -1,0 +1,123 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Layer from "effect/Layer"
+import * as Ref from "effect/Ref"
+import * as Scope from "effect/Scope"
+import { InvalidInput, ServiceClosed, type SpawnFailed } from "./Errors.ts"
+import { makeHost } from "./internal/host/Host.ts"
+import { makeShell } from "./internal/shell/makeShell.ts"
+import { resolveLimits, resolveTenantLimits, type TenantLimitOptions } from "./Limits.ts"
+import { recordMetrics } from "./Measurements.ts"
+import { Pause } from "./Pause.ts"
+import { policyInContext, type Rules } from "./Policy.ts"
+import { type Backend, ProcessBackend, type Workspace } from "./ProcessBackend.ts"
+import type { Shell } from "./Shell.ts"
+import { type Options, UnifiedExec } from "./UnifiedExec.ts"
+
+/** The host's totals, and what its tenants get unless they say otherwise. */
+export interface HostOptions extends Options, Pick<Workspace, "sandbox"> {}
+
+/** What is left out is the host's. The host's monitors and policy apply as well as the tenant's. */
+export interface TenantOptions extends Omit<Options, "limits">, Workspace {
+  readonly limits?: TenantLimitOptions | undefined
+  readonly policy?: Rules | undefined
+}
+
+export interface Tenant {
+  readonly shell: Shell
+  readonly pause: Pause["Service"]
+}
+
+export type TenantError = InvalidInput | SpawnFailed | ServiceClosed
+
+/**
+ * Serves many tenants, such as conversations or users, from one backend and within one set of budgets. Each has its
+ * own sessions, ids, pause, policy, events, directory and limits, and none can reach another's through the service.
+ *
+ * ```ts
+ * conversation.pipe(Effect.provide(ShellHost.layerTenant("chat-7", { cwd: "/srv/chats/7" })))
+ * ```
+ */
+export class ShellHost extends Context.Service<
+  ShellHost,
+  {
+    /** Opens a tenant under a name that is not in use. Closing the scope, or the host, ends its processes. */
+    readonly open: (name: string, options?: TenantOptions) => Effect.Effect<Tenant, TenantError, Scope.Scope>
+    /** The names of the open tenants. */
+    readonly tenants: Effect.Effect<ReadonlyArray<string>>
+  }
+>()("@unified-exec/core/ShellHost") {
+  /** Also uses a `LogStore` and a `Policy`, if they are provided. */
+  static readonly layer = (options: HostOptions = {}): Layer.Layer<ShellHost, InvalidInput, ProcessBackend> =>
+    Layer.effect(ShellHost, make(options))
+
+  /** One tenant of the host, as the services that a program, the tools and the toolkit use. */
+  static readonly layerTenant = (
+    name: string,
+    options?: TenantOptions
+  ): Layer.Layer<UnifiedExec | Pause, TenantError, ShellHost> =>
+    ShellHost.use((host) => host.open(name, options)).pipe(
+      Effect.map(({ shell, pause }) => Context.make(UnifiedExec, shell).pipe(Context.add(Pause, pause))),
+      Layer.effectContext
+    )
+}
+
+const make = Effect.fnUntraced(function* (
+  defaults: HostOptions
+): Effect.fn.Return<ShellHost["Service"], InvalidInput, ProcessBackend | Scope.Scope> {
+  const backend = yield* ProcessBackend
+  const hostLimits = yield* resolveLimits(defaults.limits ?? {})
+  const hostPolicies = yield* policyInContext
+  const host = yield* makeHost(hostLimits)
+  const tenantScopes = yield* Scope.fork(yield* Effect.scope, "parallel")
+  const names = yield* Ref.make<ReadonlyArray<string>>([])
+
+  const takeName = (name: string): Effect.Effect<void, InvalidInput, Scope.Scope> => {
+    const take = Ref.modify(names, (all) => (all.includes(name) ? [false, all] : [true, [...all, name]]))
+    const inUse = `The tenant ${JSON.stringify(name)} is open already. Share it, or close it first.`
+    return Effect.acquireRelease(
+      Effect.flatMap(take, (isTaken) => (isTaken ? Effect.void : new InvalidInput({ message: inUse }))),
+      () => Ref.update(names, (all) => all.filter((other) => other !== name))
+    )
+  }
+
+  const build = Effect.fnUntraced(function* (name: string, options: TenantOptions) {
+    const limits = yield* resolveTenantLimits(hostLimits, options.limits ?? {})
+    const naming = yield* Scope.fork(yield* Effect.scope)
+    yield* Scope.provide(takeName(name), naming)
+    const tenant = yield* makeShell(host, {
+      backend: yield* backendIn(backend, {
+        cwd: options.cwd,
+        passEnv: options.passEnv,
+        sandbox: options.sandbox ?? defaults.sandbox
+      }),
+      limits,
+      policies: [...hostPolicies, ...(yield* policyInContext), ...(options.policy ? [options.policy] : [])],
+      monitors: [...(defaults.monitors ?? []), ...(options.monitors ?? [])],
+      measurements: options.measurements ?? defaults.measurements ?? recordMetrics
+    })
+    // The name is free as soon as closing begins, so a successor need not wait for the last process to die.
+    yield* Effect.addFinalizer(() => Scope.close(naming, Exit.void))
+    return tenant
+  })
+
+  const open: ShellHost["Service"]["open"] = Effect.fnUntraced(function* (name, options = {}) {
+    const scope = yield* Effect.acquireRelease(Scope.fork(tenantScopes), (own) => Scope.close(own, Exit.void))
+    if (scope.state._tag === "Closed") return yield* new ServiceClosed()
+    return yield* Effect.onError(Scope.provide(build(name, options), scope), () => Scope.close(scope, Exit.void))
+  })
+
+  return { open, tenants: Ref.get(names) }
+})
+
+const backendIn = (
+  backend: Backend,
+  workspace: Workspace
+): Effect.Effect<Backend, InvalidInput | SpawnFailed, Scope.Scope> => {
+  const [asked] = Object.entries(workspace).find(([, value]) => value !== undefined) ?? []
+  if (asked === undefined) return Effect.succeed(backend)
+  return (
+    backend.within?.(workspace) ?? new InvalidInput({ message: `This backend cannot give a tenant its own ${asked}.` })
+  )
+}

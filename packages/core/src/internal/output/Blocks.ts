@@ -1,0 +1,183 @@
+import type { Dropped } from "../../Log.ts"
+import { Block } from "./Block.ts"
+import { type Claim, covers, Priority } from "./Claim.ts"
+import type { Memory } from "./Memory.ts"
+import { advance, type Position, START } from "./newlines.ts"
+import type { Lease, Piece } from "./Output.ts"
+
+const NOTHING = new Uint8Array(0)
+const OVER_QUOTA = "the output is over the log's quota"
+
+export interface BlocksOptions {
+  readonly memory: Memory
+  readonly blockBytes: number
+  /** The log's own claim. Without one, lines are not counted. */
+  readonly log: Claim | undefined
+}
+
+/** One session's output, cut into blocks. A block stays for as long as some claim covers it. This does no I/O. */
+export class Blocks {
+  readonly #options: BlocksOptions
+  /** In order. Where one does not start at the end of the last, output was dropped. */
+  readonly #sealed: Array<Block> = []
+  readonly #claims = new Map<Lease, Claim>()
+  /** The block that is being filled. */
+  #open: Uint8Array = NOTHING
+  #openStart: Position = START
+  #openLength = 0
+  #dropReason: string | undefined
+
+  constructor(options: BlocksOptions) {
+    this.#options = options
+  }
+
+  get end(): number {
+    return this.#openStart.offset + this.#openLength
+  }
+
+  get sealed(): ReadonlyArray<Block> {
+    return this.#sealed
+  }
+
+  get dropReason(): string | undefined {
+    return this.#dropReason
+  }
+
+  get residentBytes(): number {
+    return this.#sealed.reduce((sum, block) => sum + (block.place === "Memory" ? block.length : 0), this.#open.length)
+  }
+
+  /** Copies the chunk, and tells whether that filled a block. */
+  append(chunk: Uint8Array): boolean {
+    const { blockBytes } = this.#options
+    let rest = chunk
+    while (rest.length >= blockBytes - this.#openLength) {
+      const room = blockBytes - this.#openLength
+      this.#fill(rest.subarray(0, room), blockBytes)
+      this.#seal()
+      rest = rest.subarray(room)
+    }
+    const filled = rest !== chunk
+    // Buffers start small, since most commands print little. After a full block, more is likely to come.
+    const afterFullBlock = this.#sealed.at(-1)?.length === blockBytes
+    this.#fill(rest, afterFullBlock ? blockBytes : 2 * this.#open.length)
+    return filled
+  }
+
+  /** Ends the open block where it is, so that it can leave memory, unless that would free next to nothing. */
+  sealEarly(): void {
+    if (this.#open.length >= this.#options.blockBytes / 16) this.#seal()
+  }
+
+  #seal(): void {
+    if (this.#openLength === 0) return
+    const { memory, log } = this.#options
+    // Lines are counted now, while the bytes are still in the processor's cache.
+    const end = log === undefined ? { ...START, offset: this.end } : this.endPosition()
+    this.#sealed.push(new Block(this.#openStart, end, this.#open, memory))
+    this.#open = NOTHING
+    this.#openStart = end
+    this.#openLength = 0
+    this.#dropUnclaimed()
+  }
+
+  openPiece(): Piece {
+    return { start: this.#openStart, bytes: this.#open.subarray(0, this.#openLength) }
+  }
+
+  endPosition(): Position {
+    const { start, bytes } = this.openPiece()
+    return advance(start, bytes)
+  }
+
+  /** The first sealed block that ends after `offset`. */
+  blockAt(offset: number): Block | undefined {
+    return this.#sealed[this.#indexAt(offset)]
+  }
+
+  claim(claim: Claim): Lease {
+    const lease: Lease = {
+      move: (moved) => {
+        if (this.#claims.has(lease)) this.#claims.set(lease, moved)
+      },
+      release: () => {
+        this.#claims.delete(lease)
+        this.#dropUnclaimed()
+      }
+    }
+    this.#claims.set(lease, claim)
+    return lease
+  }
+
+  /** That of the strongest claim on the block, if there is any. */
+  priorityOf({ start, end }: Block): Priority | undefined {
+    const { log } = this.#options
+    let highest = log !== undefined && covers(log, start.offset, end.offset, this.end) ? log.priority : undefined
+    for (const claim of this.#claims.values()) {
+      const isHigher = highest === undefined || claim.priority > highest
+      if (isHigher && covers(claim, start.offset, end.offset, this.end)) highest = claim.priority
+    }
+    return highest
+  }
+
+  /** Blocks in memory that only the log needs, and keeps for good. Later ones give way as more output comes. */
+  logStartInMemory(): Array<Block> {
+    const head = this.#options.log?.head ?? 0
+    return this.#sealed.filter(
+      (block) => block.start.offset < head && block.place === "Memory" && this.priorityOf(block) === Priority.Optional
+    )
+  }
+
+  drop(block: Block, reason: string): void {
+    if (block.place === "Gone") return
+    this.#sealed.splice(this.#indexAt(block.start.offset), 1)
+    this.#dropReason ??= reason
+    block.discard()
+  }
+
+  dropAll(reason: string): void {
+    this.#seal()
+    for (const block of this.#sealed.toReversed()) this.drop(block, reason)
+  }
+
+  gaps(): ReadonlyArray<Dropped> {
+    const starts = [...this.#sealed.map((block) => block.start), this.#openStart]
+    return starts.flatMap((to, index) => {
+      const from = this.#sealed[index - 1]?.end ?? START
+      const toLine = to.column === 0 ? to.line - 1 : to.line
+      return to.offset > from.offset ? [{ fromLine: from.line, toLine, bytes: to.offset - from.offset }] : []
+    })
+  }
+
+  #fill(bytes: Uint8Array, sizeIfGrown: number): void {
+    const { memory, blockBytes } = this.#options
+    const length = this.#openLength + bytes.length
+    if (length > this.#open.length) {
+      const grown = memory.allocate(Math.min(blockBytes, Math.max(length, sizeIfGrown)))
+      grown.set(this.#open)
+      memory.free(this.#open, { reusable: true })
+      this.#open = grown
+    }
+    this.#open.set(bytes, this.#openLength)
+    this.#openLength = length
+  }
+
+  /** Looks only between the log's head and its tail, since the log claims the rest. */
+  #dropUnclaimed(): void {
+    const { head = 0, tail = 0 } = this.#options.log ?? {}
+    for (const block of this.#sealed.slice(this.#indexAt(head), this.#indexAt(this.end - tail))) {
+      if (this.priorityOf(block) === undefined) this.drop(block, OVER_QUOTA)
+    }
+  }
+
+  #indexAt(offset: number): number {
+    let low = 0
+    let high = this.#sealed.length
+    while (low < high) {
+      const middle = (low + high) >>> 1
+      if ((this.#sealed[middle]?.end.offset ?? Infinity) > offset) high = middle
+      else low = middle + 1
+    }
+    return low
+  }
+}

@@ -1,0 +1,99 @@
+import * as Effect from "effect/Effect"
+import type { LogStore } from "../../LogStore.ts"
+import type { Block } from "./Block.ts"
+import { type BlockFile, DiskQuota, makeBlockFile, TOO_SLOW } from "./BlockFile.ts"
+import type { Blocks } from "./Blocks.ts"
+import { Priority } from "./Claim.ts"
+
+export const OVER_TOTAL = "the logs of all sessions are over their quota"
+
+/** A block, and the session's output that it is part of. */
+export interface Placed {
+  readonly owner: Blocks
+  readonly block: Block
+}
+
+export interface DiskLimits {
+  readonly totalLogBytes: number
+  readonly diskGrace: number
+}
+
+/** The files of a host's sessions, within one quota. Only one fiber at a time may write. */
+export interface Disk {
+  /** Why this session's file takes no more, once it has failed. */
+  readonly faultOf: (owner: Blocks) => string | undefined
+  /**
+   * Moves blocks to disk, and tells whether there was room to try any. The logs of `finished` sessions make room, in
+   * that order. If the disk hangs, it counts as failed for `all`.
+   */
+  readonly write: (
+    batch: ReadonlyArray<Placed>,
+    sessions: { readonly finished: Iterable<Blocks>; readonly all: () => Iterable<Blocks> }
+  ) => Effect.Effect<boolean>
+  readonly remove: (owner: Blocks) => Effect.Effect<void>
+}
+
+export const makeDisk = (store: LogStore["Service"], { totalLogBytes, diskGrace }: DiskLimits): Disk => {
+  const quota = new DiskQuota(totalLogBytes)
+  const files = new Map<Blocks, BlockFile>()
+  const faults = new WeakMap<Blocks, string>()
+
+  const fileOf = Effect.fnUntraced(function* (owner: Blocks): Effect.fn.Return<BlockFile> {
+    const file = files.get(owner) ?? (yield* makeBlockFile(store, quota, diskGrace))
+    files.set(owner, file)
+    return file
+  })
+
+  const remove = (owner: Blocks): Effect.Effect<void> =>
+    Effect.suspend(() => {
+      const file = files.get(owner)
+      files.delete(owner)
+      return file?.close ?? Effect.void
+    })
+
+  const isOnlyLog = (owner: Blocks, block: Block): boolean =>
+    (owner.priorityOf(block) ?? Priority.Optional) === Priority.Optional
+
+  const hasLogOnDisk = (owner: Blocks): boolean =>
+    files.has(owner) && owner.sealed.some((block) => block.place === "Disk" && isOnlyLog(owner, block))
+
+  // A file cannot shrink, so it goes whole. What replies and `End` still need of it returns to memory.
+  const evictLog = Effect.fnUntraced(function* (owner: Blocks): Effect.fn.Return<void> {
+    for (const block of owner.sealed.slice()) {
+      if (isOnlyLog(owner, block)) owner.drop(block, OVER_TOTAL)
+      else yield* Effect.catch(block.moveToMemory(), ({ message }) => Effect.succeed(owner.drop(block, message)))
+    }
+    yield* remove(owner)
+  })
+
+  const makeRoom = Effect.fnUntraced(function* (batch: ReadonlyArray<Placed>, finished: Iterable<Blocks>) {
+    const growth = batch
+      .filter(({ owner, block }) => files.get(owner)?.hasFreeSlot(block.length) !== true)
+      .reduce((sum, { block }) => sum + block.length, 0)
+    for (const candidate of finished) {
+      if (quota.free >= growth) return
+      if (hasLogOnDisk(candidate) && batch.every(({ owner }) => owner !== candidate)) yield* evictLog(candidate)
+    }
+  })
+
+  const write: Disk["write"] = Effect.fnUntraced(function* (batch, { finished, all }) {
+    yield* makeRoom(batch, finished)
+    const writes: Array<Effect.Effect<void>> = []
+    for (const { owner, block } of batch) {
+      if (block.place !== "Memory") continue
+      const file = yield* fileOf(owner)
+      const slot = file.takeSlot(block.length)
+      if (slot === undefined) continue
+      const fail = (message: string): void => {
+        for (const affected of message === TOO_SLOW ? all() : [owner]) faults.set(affected, message)
+      }
+      writes.push(Effect.catch(block.moveToDisk(file, slot), ({ message }) => Effect.sync(() => fail(message))))
+    }
+    yield* Effect.all(writes, { concurrency: "unbounded", discard: true })
+    // A session may have been forgotten while its file was being made.
+    for (const { owner } of batch) if (owner.sealed.length === 0) yield* remove(owner)
+    return writes.length > 0
+  })
+
+  return { faultOf: (owner) => faults.get(owner), write, remove }
+}

@@ -1,0 +1,44 @@
+import type * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type { Dropped } from "../../Log.ts"
+import type { Claim } from "./Claim.ts"
+import type { Position } from "./newlines.ts"
+
+/** Consecutive bytes of output. They are only lent, until the function that is shown them returns. */
+export interface Piece {
+  readonly start: Position
+  readonly bytes: Uint8Array
+}
+
+/** A claim that has been made. Its reader moves it along. */
+export interface Lease {
+  readonly move: (claim: Claim) => void
+  readonly release: () => void
+}
+
+/** What the log has, and has lost. */
+export interface LogState {
+  /** The position after the last byte. */
+  readonly end: () => Position
+  /** Where the blocks that are left begin. Reading can start at any of them with true line numbers. */
+  readonly starts: () => ReadonlyArray<Position>
+  readonly dropped: () => ReadonlyArray<Dropped>
+  readonly dropReason: () => string | undefined
+}
+
+/** A session's output, as its readers see it. Each keeps its own offset, and nothing that one does affects another. */
+export interface Output {
+  /** The number of bytes so far. */
+  readonly end: number
+  /** The same, less the start of a character whose rest has not come. */
+  readonly wholeEnd: number
+  /** `undefined` if the log is off. */
+  readonly log: LogState | undefined
+  /** Completes when there are more than `offset` bytes. A burst wakes it once, not once a chunk. */
+  beyond(offset: number): Effect.Effect<void>
+  /** Shows `use` the piece that has `offset`, or the first one after it if that byte was dropped. */
+  read<A>(offset: number, use: (piece: Piece) => A): Effect.Effect<A>
+  claim(claim: Claim): Lease
+  /** Keeps the output readable until the scope closes, even if its session is forgotten. */
+  readonly retain: Effect.Effect<void, never, Scope.Scope>
+}

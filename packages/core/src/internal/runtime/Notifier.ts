@@ -1,0 +1,24 @@
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+
+/** Something that happens again and again, such as new output: a `Deferred` that is renewed each time. */
+export class Notifier {
+  #next: Deferred.Deferred<void> | undefined
+
+  /** Takes hold of the next occurrence now, so that it is not missed however late the result is awaited. */
+  next(): Effect.Effect<void> {
+    return Deferred.await((this.#next ??= Deferred.makeUnsafe()))
+  }
+
+  /** Completes as soon as `holds` does. It is asked now, and after each occurrence. */
+  until(holds: () => boolean): Effect.Effect<void> {
+    return Effect.whileLoop({ while: () => !holds(), body: () => this.next(), step: () => {} })
+  }
+
+  /** Those who wait resume before this returns. */
+  notify(): void {
+    const next = this.#next
+    this.#next = undefined
+    if (next !== undefined) Deferred.doneUnsafe(next, Effect.void)
+  }
+}

@@ -1,0 +1,21 @@
+import * as Clock from "effect/Clock"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+
+/** The monotonic clock in milliseconds, the unit of all times inside the engine. */
+export const now: Effect.Effect<number> = Effect.map(Clock.monotonicTimeNanos, (nanos) => Number(nanos) / 1e6)
+
+export const millis = (time: Duration.Input): number => Duration.toMillis(Duration.fromInputUnsafe(time))
+
+/**
+ * Lets the event loop deliver the output and the exits that the OS already has. After the host was blocked, timers
+ * fire ahead of those, so whatever decides by the time does this first.
+ */
+export const deliverPending: Effect.Effect<void> = Effect.yieldNow
+
+/** A timer that does not overtake what happened before it was due. */
+export const timer = (time: number): Effect.Effect<void> => Effect.andThen(Effect.sleep(time), deliverPending)
+
+/** Waits for `effect` for at most `time`, and tells whether it completed. */
+export const completesWithin = (effect: Effect.Effect<unknown>, time: number): Effect.Effect<boolean> =>
+  Effect.raceAll([Effect.as(effect, true), Effect.as(timer(time), false)])

@@ -1,0 +1,34 @@
+import * as Predicate from "effect/Predicate"
+import * as Redacted from "effect/Redacted"
+import * as Schema from "effect/Schema"
+import * as SchemaTransformation from "effect/SchemaTransformation"
+
+export type Input = string | Uint8Array | Redacted.Redacted<string>
+
+// All three would be strings in JSON, and so come back as plain text.
+const Wrapped = Schema.Union([
+  Schema.String,
+  Schema.Struct({ bytes: Schema.Uint8ArrayFromBase64 }),
+  Schema.Struct({ redacted: Schema.String })
+])
+type Wrapped = typeof Wrapped.Type
+
+const wrap = (input: Input): Wrapped => {
+  if (Predicate.isString(input)) return input
+  return Redacted.isRedacted(input) ? { redacted: Redacted.value(input) } : { bytes: input }
+}
+
+const unwrap = (wrapped: Wrapped): Input => {
+  if (Predicate.isString(wrapped)) return wrapped
+  return "bytes" in wrapped ? wrapped.bytes : Redacted.make(wrapped.redacted)
+}
+
+/** What can be typed: text, bytes or a secret. */
+export const Input: Schema.declare<Input> = Schema.declare(
+  Schema.is(Schema.Union([Schema.String, Schema.Uint8Array, Schema.Redacted(Schema.String)])),
+  {
+    expected: "a string, a Uint8Array or a Redacted string",
+    toCodecJson: () =>
+      Schema.link<Input>()(Wrapped, SchemaTransformation.transform<Input, Wrapped>({ decode: unwrap, encode: wrap }))
+  }
+)

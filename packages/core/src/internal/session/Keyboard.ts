@@ -1,0 +1,143 @@
+import * as Bytes from "effect/Bytes"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as Redacted from "effect/Redacted"
+import type * as Scope from "effect/Scope"
+import * as SynchronizedRef from "effect/SynchronizedRef"
+import { InvalidInput, SessionFinished } from "../../Errors.ts"
+import type { Process } from "../../ProcessBackend.ts"
+import type { SendRequest } from "../../Request.ts"
+import type { SessionId } from "../../SessionInfo.ts"
+import type { Outcome } from "../../Status.ts"
+import { encode } from "../output/utf8.ts"
+import { isDone } from "../runtime/fibers.ts"
+import type { Display } from "../terminal/Display.ts"
+import { encodeKeys } from "../terminal/keys.ts"
+import { makeInputQueue } from "./InputQueue.ts"
+import type { Observers } from "./Observers.ts"
+
+const CTRL_C = 0x03
+
+/** A program that asks the terminal and never reads the answers gets no more of them than this many bytes. */
+const MAX_UNREAD_ANSWERS = 4096
+
+export interface Typed {
+  /** `input`, without the keys. */
+  readonly text: Uint8Array
+  readonly keys: ReadonlyArray<string>
+  readonly eof: boolean
+  readonly callId: string | undefined
+}
+
+export const typedBy = ({ input = "", keys = [], eof = false, callId }: SendRequest): Typed => {
+  const plain = Redacted.isRedacted(input) ? Redacted.value(input) : input
+  // Bytes are copied, since they may be queued long after the caller has reused them.
+  return { text: typeof plain === "string" ? encode(plain) : new Uint8Array(plain), keys, eof, callId }
+}
+
+export const isEmpty = ({ text, keys, eof }: Typed): boolean => text.length === 0 && keys.length === 0 && !eof
+
+export interface Keystrokes {
+  readonly bytes: Uint8Array
+  /** Ctrl-C, alone or first on a terminal, goes ahead of whatever is backed up and drops it, as it does for a person. */
+  readonly interrupts: boolean
+  readonly onlyInterrupts: boolean
+}
+
+export type TypingError = InvalidInput | SessionFinished
+
+/** The way into a session. */
+export interface Keyboard {
+  /** Checks that the session can take this now. */
+  readonly check: (typed: Typed) => Effect.Effect<Keystrokes, TypingError>
+  /** Hands input to the process without waiting for it to be read. */
+  readonly type: (typed: Typed) => Effect.Effect<void, TypingError>
+  /** How many times `type` has done so. */
+  readonly writes: () => number
+  readonly isIdle: () => boolean
+  readonly queued: () => number
+  readonly dropped: () => number
+  /** Gives up on all that is queued. */
+  readonly discard: Effect.Effect<void>
+}
+
+export interface KeyboardTarget {
+  readonly id: SessionId
+  readonly process: Pick<Process, "input" | "interrupt">
+  readonly display: Display | undefined
+  readonly exit: Fiber.Fiber<unknown>
+  readonly outcome: Fiber.Fiber<Outcome>
+}
+
+export const makeKeyboard = Effect.fnUntraced(function* (
+  { id, process, display, exit, outcome }: KeyboardTarget,
+  observers: Observers,
+  limit: number
+): Effect.fn.Return<Keyboard, never, Scope.Scope> {
+  const queue = process.input && (yield* makeInputQueue(process.input))
+  const state = yield* SynchronizedRef.make({ writes: 0, isClosed: false })
+
+  display?.onAnswer((answer) => {
+    if (queue !== undefined && queue.queued() < MAX_UNREAD_ANSWERS) queue.add(encode(answer))
+  })
+
+  const finished = Effect.flatMap(Fiber.join(outcome), ({ code }) => new SessionFinished({ id, code }))
+  const refuse = (why: string): InvalidInput => new InvalidInput({ message: `Session ${id} ${why}` })
+  const discard = Effect.suspend(() => (queue === undefined || queue.isIdle() ? Effect.void : queue.discard))
+
+  const check: Keyboard["check"] = Effect.fnUntraced(function* ({ text, keys, eof }) {
+    if (isDone(exit)) return yield* finished
+    const applicationCursor = keys.length > 0 && display !== undefined && (yield* display.modes).applicationCursor
+    const bytes = Bytes.concat([text, encode(yield* encodeKeys(keys, applicationCursor))])
+    if (bytes.length === 1 && bytes[0] === CTRL_C && !eof) return { bytes, interrupts: true, onlyInterrupts: true }
+
+    if (queue === undefined) {
+      return yield* refuse(
+        "takes no input but Ctrl-C. Start the command with tty: true, or with stdin: true for a pipe."
+      )
+    }
+    if (SynchronizedRef.getUnsafe(state).isClosed) {
+      return yield* refuse("has had its stdin closed by eof, and takes no more input but Ctrl-C.")
+    }
+    if (keys.length > 0 && display === undefined) {
+      return yield* refuse("is on a pipe, which has no keys but Ctrl+C. Send text or eof, or start it with tty: true.")
+    }
+    if (queue.queued() + bytes.length > limit) {
+      return yield* refuse(
+        `cannot queue ${bytes.length} bytes of input behind ${queue.queued()}: the limit is ${limit}. ` +
+          "Wait for the program to read, or give it a file."
+      )
+    }
+    return { bytes, interrupts: display !== undefined && bytes[0] === CTRL_C, onlyInterrupts: false }
+  })
+
+  const type: Keyboard["type"] = (typed) =>
+    SynchronizedRef.updateEffect(
+      state,
+      Effect.fnUntraced(function* ({ writes, isClosed }) {
+        const { bytes, interrupts } = yield* check(typed)
+        const { callId, eof } = typed
+        // Asked again in the same step as the event, which must not come after `End`.
+        if (isDone(exit)) return yield* finished
+        observers.publishUnsafe({ _tag: "Interaction", id, callId, input: Redacted.make(bytes), eof })
+
+        if (interrupts && !isClosed) yield* discard
+        if (interrupts) yield* process.interrupt
+        const rest = bytes.subarray(interrupts ? 1 : 0)
+        if (rest.length > 0) queue?.add(rest)
+        if (eof) queue?.add("eof")
+        // A terminal's EOF is only a keystroke.
+        return { writes: writes + 1, isClosed: isClosed || (eof && display === undefined) }
+      })
+    ).pipe(Effect.uninterruptible)
+
+  return {
+    check,
+    type,
+    discard,
+    writes: () => SynchronizedRef.getUnsafe(state).writes,
+    isIdle: () => queue?.isIdle() ?? true,
+    queued: () => queue?.queued() ?? 0,
+    dropped: () => queue?.dropped() ?? 0
+  }
+})

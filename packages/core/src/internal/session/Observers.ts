@@ -1,0 +1,12 @@
+import type * as Effect from "effect/Effect"
+import type { Event } from "../../Event.ts"
+import type { SessionId } from "../../SessionInfo.ts"
+
+/** The subscribers to events, as a session sees them. */
+export interface Observers {
+  /** It never waits, and takes one step, so nothing can come between a check and the event. */
+  readonly publishUnsafe: (event: Event) => void
+  readonly areWatching: (id: SessionId) => boolean
+  /** Completes once someone subscribes to this session's events, or at once if someone does. */
+  readonly awaitWatcher: (id: SessionId) => Effect.Effect<void>
+}

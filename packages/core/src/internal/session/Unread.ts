@@ -1,0 +1,72 @@
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Ref from "effect/Ref"
+import type * as Scope from "effect/Scope"
+import type { Size } from "../../ProcessBackend.ts"
+import { Priority } from "../output/Claim.ts"
+import { type Excerpt, excerptClaim, type Range, readExcerpt } from "../output/Excerpt.ts"
+import type { Output } from "../output/Output.ts"
+import type { Cleaner } from "../text/Cleaner.ts"
+import { sessionCleaner } from "../text/cleanExcerpt.ts"
+
+/** What callers have been told. */
+export interface Reported {
+  /** The bytes before this have been returned or counted. */
+  readonly offset: number
+  /** As it was at that offset. It is never written to again: the next reply works on a clone. */
+  readonly cleaner: Cleaner
+  readonly exit: boolean
+  /** The output and the input so far, if the last reply said that the program waits for input. */
+  readonly prompt: { readonly printed: number; readonly typed: number } | undefined
+  readonly droppedInput: number
+}
+
+/** The replies' cursor. Reading leaves it where it is, so a reply that never arrives can be read again. */
+export interface Unread {
+  readonly reported: () => Reported
+  readonly size: () => number
+  /** Fixes the range of a reply, and keeps what it and the next reply need. Half a character waits, unless `isLast`. */
+  readonly select: (isLast: boolean) => Effect.Effect<Range, never, Scope.Scope>
+  readonly read: (range: Range) => Effect.Effect<Excerpt>
+  /** Takes effect only if the scope closes with success. */
+  readonly commitOnDelivery: (reported: Reported) => Effect.Effect<void, never, Scope.Scope>
+}
+
+export const makeUnread = Effect.fnUntraced(function* (
+  output: Output,
+  capacity: number,
+  size: Size | undefined
+): Effect.fn.Return<Unread> {
+  const claimFrom = (from: number) => excerptClaim({ from }, capacity, Priority.Required)
+  const cursor = output.claim(claimFrom(0))
+  const state = yield* Ref.make<Reported>({
+    offset: 0,
+    cleaner: sessionCleaner(size),
+    exit: false,
+    prompt: undefined,
+    droppedInput: 0
+  })
+  const reported = (): Reported => Ref.getUnsafe(state)
+
+  const select: Unread["select"] = (isLast) =>
+    Effect.acquireRelease(
+      Effect.sync(() => {
+        const from = reported().offset
+        const range = { from, to: Math.max(from, isLast ? output.end : output.wholeEnd) }
+        const claims = [excerptClaim(range, capacity, Priority.Required), claimFrom(range.to)]
+        return { ...range, leases: claims.map((claim) => output.claim(claim)) }
+      }),
+      ({ leases }) => Effect.sync(() => leases.forEach((lease) => lease.release()))
+    )
+
+  const commit = (next: Reported): Effect.Effect<void> =>
+    Effect.map(Ref.set(state, next), () => cursor.move(claimFrom(next.offset)))
+
+  return {
+    reported,
+    size: () => output.end - reported().offset,
+    select,
+    read: (range) => readExcerpt(output, range, capacity),
+    commitOnDelivery: (next) => Effect.addFinalizer((exit) => (Exit.isSuccess(exit) ? commit(next) : Effect.void))
+  }
+})

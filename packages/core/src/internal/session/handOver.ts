@@ -1,0 +1,42 @@
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Scope from "effect/Scope"
+import { CommandFailed } from "../../Errors.ts"
+import type { Reply } from "../../Reply.ts"
+
+/** A reply that is ready. If the command has failed, it reaches the caller inside an error. */
+export interface Prepared {
+  readonly reply: Reply
+  readonly failure: string | undefined
+}
+
+/**
+ * Runs a call in a scope that closes with success only once the caller has the reply.
+ *
+ * `Effect.scoped` would close it a few steps earlier. A fiber can be made to yield in those steps, and an interruption
+ * there would lose output that had been marked as read. Here the very last step tells a second fiber to close it.
+ */
+export const handOver = Effect.fnUntraced(function* <E>(
+  call: Effect.Effect<Prepared, E, Scope.Scope>
+): Effect.fn.Return<Effect.Effect<Reply, CommandFailed>, E> {
+  const scope = yield* Scope.make()
+  const delivered = yield* Deferred.make<void>()
+  const close = Effect.suspend(() =>
+    Scope.close(scope, Deferred.isDoneUnsafe(delivered) ? Exit.void : Exit.interrupt())
+  )
+  yield* Effect.interruptible(Deferred.await(delivered)).pipe(
+    Effect.ensuring(close),
+    Effect.forkChild({ startImmediately: true, uninterruptible: true })
+  )
+
+  const { reply, failure } = yield* Effect.onError(Scope.provide(call, scope), () => close)
+  const deliver = Effect.sync(() => {
+    Deferred.doneUnsafe(delivered, Effect.void)
+    return reply
+  })
+  if (failure === undefined) return deliver
+  // Failing takes one step more. Right after a yield, a fiber is not made to yield again.
+  const error = Exit.fail(new CommandFailed({ message: failure, reply }))
+  return Effect.yieldNow.pipe(Effect.andThen(deliver), Effect.andThen(error))
+}, Effect.flatten)

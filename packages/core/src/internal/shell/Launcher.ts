@@ -1,0 +1,81 @@
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Latch from "effect/Latch"
+import * as Random from "effect/Random"
+import * as Ref from "effect/Ref"
+import * as Scope from "effect/Scope"
+import * as Semaphore from "effect/Semaphore"
+import { ServiceClosed, type SpawnFailed, TooManySessions } from "../../Errors.ts"
+import { type Host, makePlaces } from "../host/Host.ts"
+import { orLog } from "../runtime/callbacks.ts"
+import type { Session } from "../session/Session.ts"
+import { type Setting, type Start, startSession } from "../session/start.ts"
+import { forgetOldSessions } from "./retention.ts"
+import { mayHaveBackground, type SessionTable } from "./SessionTable.ts"
+
+/** Ids start at a random point, so that one from an earlier run or another tenant names no session here. */
+const FIRST_IDS = [1000, 900_000] as const
+
+const ALL_PERMITS = Number.MAX_SAFE_INTEGER
+
+/** Starts a session within the limits. If the scope is interrupted the session goes too: no one learnt its id. */
+export type Launch = (
+  request: Start["request"]
+) => Effect.Effect<Session, SpawnFailed | TooManySessions | ServiceClosed, Scope.Scope>
+
+/** Closing the scope ends every session that was started. */
+export const makeLauncher = Effect.fnUntraced(function* (
+  host: Host,
+  table: SessionTable,
+  setting: Setting
+): Effect.fn.Return<Launch, never, Scope.Scope> {
+  const { liveSessions, finishedSessions, backgroundSessions } = setting.limits
+  const scope = yield* Effect.scope
+  const sessionScopes = yield* Scope.fork(scope, "parallel")
+  const nextId = yield* Ref.make(yield* Random.nextIntBetween(...FIRST_IDS))
+  const takePlace = yield* makePlaces(liveSessions, "live")
+
+  const someEnded = yield* Latch.make()
+  const tidy = Effect.andThen(someEnded.close, forgetOldSessions(table, finishedSessions))
+  yield* someEnded
+    .whenOpen(tidy)
+    .pipe(orLog("Could not forget a session", undefined), Effect.forever, Effect.forkScoped)
+
+  // Closing waits for the starts that are under way, so that none of them finds its scope closed under it.
+  const starting = yield* Semaphore.make(ALL_PERMITS)
+  yield* Effect.addFinalizer(() => starting.withPermits(ALL_PERMITS)(Effect.void))
+
+  const isAtBackgroundLimit = (entries: SessionTable["entries"]): Effect.Effect<boolean> =>
+    Effect.map(entries, (all) => all.filter(mayHaveBackground).length >= backgroundSessions)
+
+  const admit = Effect.gen(function* () {
+    if (scope.state._tag === "Closed") return yield* new ServiceClosed()
+    if ((yield* isAtBackgroundLimit(table.entries)) && (yield* isAtBackgroundLimit(table.survey))) {
+      return yield* new TooManySessions({ of: "background", limit: backgroundSessions })
+    }
+    yield* takePlace
+    yield* host.admit
+  })
+
+  const start = Effect.fnUntraced(function* (request: Start["request"], sessionScope: Scope.Closeable) {
+    const whileRunning = yield* Scope.fork(sessionScope)
+    yield* Scope.provide(admit, whileRunning)
+    const id = yield* Ref.getAndUpdate(nextId, (last) => last + 1)
+    const onExit = Scope.close(whileRunning, Exit.void)
+    return yield* Scope.provide(startSession(setting, { id, request, onExit }), sessionScope)
+  })
+
+  return (request) =>
+    Effect.uninterruptibleMask((restore) =>
+      Effect.gen(function* () {
+        const sessionScope = yield* Scope.fork(sessionScopes)
+        const session = yield* Effect.onError(restore(start(request, sessionScope)), () =>
+          Scope.close(sessionScope, Exit.void)
+        )
+        yield* table.add(session, sessionScope)
+        session.ended.addObserver(() => someEnded.openUnsafe())
+        yield* Effect.addFinalizer((exit) => (Exit.isSuccess(exit) ? Effect.void : table.remove(session.begin.id)))
+        return session
+      })
+    ).pipe(starting.withPermit)
+})

@@ -1,0 +1,68 @@
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Ref from "effect/Ref"
+import * as Scope from "effect/Scope"
+import { UnknownSession } from "../../Errors.ts"
+import type { SessionId } from "../../SessionInfo.ts"
+import { isDone } from "../runtime/fibers.ts"
+import type { Session } from "../session/Session.ts"
+
+export interface Entry {
+  readonly session: Session
+  readonly scope: Scope.Closeable
+  /** Whether processes outlive the command. It is unknown until someone has looked after its exit. */
+  readonly background: boolean | undefined
+}
+
+/** One tenant's sessions, by id. */
+export interface SessionTable {
+  /** In the order in which they started. */
+  readonly entries: Effect.Effect<ReadonlyArray<Entry>>
+  /** The same, with `background` up to date. */
+  readonly survey: Effect.Effect<ReadonlyArray<Entry>>
+  readonly get: (id: SessionId) => Effect.Effect<Session, UnknownSession>
+  readonly add: (session: Session, scope: Scope.Closeable) => Effect.Effect<void>
+  /** Ends the session, and then forgets it. */
+  readonly remove: (id: SessionId) => Effect.Effect<void>
+}
+
+/** The command has exited, and processes that it started have not been seen to be gone. */
+export const mayHaveBackground = ({ session, background }: Entry): boolean =>
+  isDone(session.exit) && background !== false
+
+export const makeSessionTable = Effect.fnUntraced(function* (
+  occupiedTrees: Effect.Effect<ReadonlySet<number>>
+): Effect.fn.Return<SessionTable> {
+  const table = yield* Ref.make<ReadonlyArray<Entry>>([])
+  const entries = Ref.get(table)
+  const hasId = (id: SessionId) => (entry: Entry) => entry.session.begin.id === id
+
+  // A tree that is empty stays empty, so each session needs looking at only until then, and one look serves them all.
+  const survey = Effect.gen(function* () {
+    const unsettled = new Set((yield* entries).filter(mayHaveBackground).map(({ session }) => session))
+    if (unsettled.size === 0) return yield* entries
+    const occupied = yield* occupiedTrees
+    const settle = (entry: Entry): Entry =>
+      unsettled.has(entry.session) ? { ...entry, background: occupied.has(entry.session.process.tree) } : entry
+    return yield* Ref.updateAndGet(table, (all) => all.map(settle))
+  })
+
+  const remove: SessionTable["remove"] = Effect.fnUntraced(function* (id) {
+    const entry = (yield* entries).find(hasId(id))
+    if (entry === undefined) return
+    const forget = Ref.update(table, (all) => all.filter(({ session }) => session !== entry.session))
+    yield* Effect.ensuring(Scope.close(entry.scope, Exit.void), forget)
+  }, Effect.uninterruptible)
+
+  return {
+    entries,
+    survey,
+    remove,
+    add: (session, scope) => Ref.update(table, (all) => [...all, { session, scope, background: undefined }]),
+    get: (id) =>
+      Effect.flatMap(entries, (all) => {
+        const entry = all.findLast(hasId(id))
+        return entry === undefined ? new UnknownSession({ id }) : Effect.succeed(entry.session)
+      })
+  }
+})

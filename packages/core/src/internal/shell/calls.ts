@@ -1,0 +1,105 @@
+/** The methods that start a command, type into it, or consume its output. */
+import * as Effect from "effect/Effect"
+import * as Redacted from "effect/Redacted"
+import type { UnknownSession } from "../../Errors.ts"
+import type { Limits } from "../../Limits.ts"
+import type { Pause } from "../../Pause.ts"
+import type { Backend } from "../../ProcessBackend.ts"
+import { ExecRequest, PollRequest, SendRequest, WriteRequest } from "../../Request.ts"
+import type { SessionId } from "../../SessionInfo.ts"
+import type { Shell } from "../../Shell.ts"
+import { decode } from "../output/utf8.ts"
+import { validator } from "../schema/validate.ts"
+import { type Call, call } from "../session/call.ts"
+import { handOver } from "../session/handOver.ts"
+import { isEmpty, type Typed, typedBy } from "../session/Keyboard.ts"
+import type { Session } from "../session/Session.ts"
+import type { Caller } from "../session/Turns.ts"
+import { compileUntil } from "../until/compile.ts"
+import type { Authorize } from "./authorize.ts"
+import type { Launch } from "./Launcher.ts"
+import { resolveWait } from "./waits.ts"
+
+const validate = {
+  exec: validator("command", ExecRequest),
+  write: validator("write", WriteRequest),
+  send: validator("input", SendRequest),
+  poll: validator("poll", PollRequest)
+}
+
+export interface CallParts {
+  readonly backend: Pick<Backend, "platform" | "resolveDirectory">
+  readonly limits: Limits
+  readonly pause: Pause["Service"]
+  readonly authorize: Authorize
+  readonly launch: Launch
+  readonly find: (id: SessionId) => Effect.Effect<Session, UnknownSession>
+}
+
+export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "poll" | "send"> => {
+  const { backend, limits, pause, authorize, launch, find } = parts
+
+  const plan = Effect.fnUntraced(function* (kind: Caller["kind"], request: PollRequest) {
+    const clock = yield* pause.clock
+    return {
+      caller: { kind, isUrgent: clock.isInsidePause },
+      wait: resolveWait(kind, request, limits, backend.platform),
+      until: yield* compileUntil(request.until),
+      clock,
+      closeWait: limits.closeWait
+    } satisfies Call
+  })
+
+  /** No one is asked to approve what the session would refuse anyway. */
+  const admitInput = Effect.fnUntraced(function* ({ begin, env, keyboard }: Session, typed: Typed) {
+    const keystrokes = yield* keyboard.check(typed)
+    if (keystrokes.onlyInterrupts) return keystrokes
+    const { id, command, cwd } = begin
+    const { text, keys, eof } = typed
+    yield* authorize({ _tag: "Write", id, command, cwd, env, input: Redacted.make(decode(text)), keys, eof })
+    return keystrokes
+  })
+
+  const exec = Effect.fn("UnifiedExec.exec")(function* (input: ExecRequest) {
+    const request = yield* validate.exec(input)
+    const { cmd: command, env = {}, shell, login = false, tty = false } = request
+    const planned = yield* plan("exec", request)
+    const cwd = yield* backend.resolveDirectory(request.cwd)
+    yield* authorize({ _tag: "Exec", command, cwd, env, shell, login, tty })
+    const session = yield* launch({ ...request, cwd })
+    return yield* call(session, planned, Effect.annotateCurrentSpan("session.id", session.begin.id))
+  })
+
+  const poll = Effect.fn("UnifiedExec.poll")(function* (id: SessionId, input: PollRequest) {
+    const request = yield* validate.poll(input)
+    return yield* call(yield* find(id), yield* plan("poll", request), Effect.void)
+  })
+
+  const write = Effect.fn("UnifiedExec.write")(function* (id: SessionId, input: WriteRequest) {
+    const request = yield* validate.write(input)
+    const { wait, until, callId } = request
+    const typed = typedBy(request)
+    if (isEmpty(typed)) return yield* poll(id, { wait, until, callId })
+    const session = yield* find(id)
+    const planned = yield* plan("write", request)
+    const { interrupts } = yield* admitInput(session, typed)
+    if (!interrupts) return yield* call(session, planned, session.keyboard.type(typed))
+    yield* session.keyboard.type(typed)
+    return yield* call(session, { ...planned, caller: { kind: "write", isUrgent: true } }, Effect.void)
+  })
+
+  const send: Shell["send"] = Effect.fn("UnifiedExec.send")(function* (id, input) {
+    const typed = typedBy(yield* validate.send(input))
+    const session = yield* find(id)
+    if (isEmpty(typed)) return
+    yield* admitInput(session, typed)
+    yield* session.keyboard.type(typed)
+  })
+
+  return {
+    exec: (request) => handOver(exec(request)),
+    write: (id, request) => handOver(write(id, request)),
+    poll: (id, request = {}) => handOver(poll(id, request)),
+    send
+  }
+}

@@ -1,0 +1,30 @@
+import * as Effect from "effect/Effect"
+import { resultOf } from "../runtime/fibers.ts"
+import type { Entry, SessionTable } from "./SessionTable.ts"
+
+/**
+ * Forgets the finished sessions beyond `limit`, those that ended first going first. Sessions that still have something
+ * to tell are counted apart, so that quick commands cannot push out a long build's result. Background work stays.
+ */
+export const forgetOldSessions = Effect.fnUntraced(function* (
+  table: SessionTable,
+  limit: number
+): Effect.fn.Return<void> {
+  while (true) {
+    const finished = (yield* table.entries).filter((entry) => endedAt(entry) < Infinity && entry.background !== true)
+    const oldest = oldestBeyond(finished.filter(isFullyRead), limit) ?? oldestBeyond(finished.filter(hasNews), limit)
+    if (oldest === undefined) return
+    yield* oldest.background === undefined ? table.survey : table.remove(oldest.session.begin.id)
+  }
+})
+
+const endedAt = ({ session }: Entry): number => resultOf(session.ended)?.at ?? Infinity
+
+const hasNews = ({ session: { unread } }: Entry): boolean => !unread.reported().exit || unread.size() > 0
+
+const isFullyRead = (entry: Entry): boolean => !hasNews(entry)
+
+const oldestBeyond = (entries: ReadonlyArray<Entry>, limit: number): Entry | undefined =>
+  entries.length > limit
+    ? entries.reduce((oldest, entry) => (endedAt(entry) < endedAt(oldest) ? entry : oldest))
+    : undefined

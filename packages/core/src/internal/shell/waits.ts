@@ -1,0 +1,27 @@
+import type * as Duration from "effect/Duration"
+import type { Limits } from "../../Limits.ts"
+import type { Until } from "../../Until.ts"
+import { millis } from "../runtime/clock.ts"
+import type { Wait } from "../session/reply.ts"
+import type { Caller } from "../session/Turns.ts"
+
+/** A shell can take seconds to start on Windows. */
+const WINDOWS_FIRST_WAIT = 10_000
+
+export const resolveWait = (
+  kind: Caller["kind"],
+  request: { readonly wait?: Duration.Input | undefined; readonly until?: Until | undefined },
+  limits: Limits,
+  platform: string
+): Wait => {
+  // A write that names what it waits for expects more than an echo, and ends as soon as that comes.
+  const awaitsResult = request.until?.some((condition) => condition._tag !== "Input") === true
+  const [usual, min, max] =
+    kind === "poll"
+      ? [limits.pollWait, limits.minPollWait, limits.maxPollWait]
+      : [kind === "exec" || awaitsResult ? limits.execWait : limits.writeWait, limits.minWait, limits.maxWait]
+  const floor = kind === "exec" && platform === "win32" ? WINDOWS_FIRST_WAIT : 0
+  const asked = request.wait === undefined ? undefined : millis(request.wait)
+  const used = Math.max(floor, min, Math.min(max, asked ?? usual))
+  return { requested: asked ?? used, used, awaitsResult }
+}

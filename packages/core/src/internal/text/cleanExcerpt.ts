@@ -1,0 +1,85 @@
+import * as Bytes from "effect/Bytes"
+import type { Size } from "../../ProcessBackend.ts"
+import type { Gap, Note } from "../../Reply.ts"
+import { type Excerpt, gapMarker } from "../output/Excerpt.ts"
+import { boundaryAfter, boundaryBefore, decode } from "../output/utf8.ts"
+import { Cleaner } from "./Cleaner.ts"
+import { type Flaw, readable } from "./readable.ts"
+
+/** Text already returned that is kept, because a redraw in the next reply may land on it. */
+const CONTEXT = 16 * 1024
+
+export interface CleanText {
+  readonly text: string
+  readonly gap?: Gap
+  /** With the note `Screen`, the terminal's screen belongs after the text. */
+  readonly notes: ReadonlyArray<Note>
+}
+
+export interface CleanOptions {
+  /** No more output will follow. */
+  readonly isLast: boolean
+  /** Whether the terminal is on its alternate screen. Without this, the screen never stands for the text. */
+  readonly alternate?: boolean | undefined
+}
+
+/** A cleaner for a session's output from its start. `size` is the terminal's, or `undefined` for a pipe. */
+export const sessionCleaner = (size: Size | undefined): Cleaner =>
+  new Cleaner({ size, keepCrlf: size === undefined, skipAlternate: size !== undefined })
+
+/** Gives what a person would have read, and leaves the cleaner ready for the excerpt that follows. */
+export const cleanExcerpt = (cleaner: Cleaner, excerpt: Excerpt, { isLast, alternate }: CleanOptions): CleanText => {
+  const notes = new Set<Flaw | "Folded" | "Screen">()
+  let drawn = false
+  const clean = (bytes: Uint8Array): string => {
+    const { text, flaw } = readable(bytes)
+    cleaner.addressed = false
+    cleaner.skipped = false
+    cleaner.write(text)
+    const taken = cleaner.page.take(CONTEXT)
+    // Text that has scrolled off is not on the screen, so the screen cannot stand for it.
+    drawn = cleaner.addressed && fitsOn(cleaner.page.size, taken.text)
+    if (flaw !== undefined) notes.add(flaw)
+    if (taken.folded || (cleaner.skipped && !cleaner.alternate)) notes.add("Folded")
+    return taken.text
+  }
+
+  const { before, gap, rest } =
+    excerpt.omitted === 0 ? { before: "", rest: excerpt.head } : crossOmission(cleaner, excerpt, clean)
+  let text = clean(rest)
+  // On a pipe, a last carriage return that nothing was drawn over is the program's own text.
+  if (isLast && text !== "" && cleaner.endsWithReturn && cleaner.page.size === undefined && !notes.has("Folded"))
+    text += "\r"
+
+  if (alternate !== undefined && excerpt.head.length > 0) {
+    // The switch of screens may have been in the omitted part, which the terminal has seen and the cleaner has not.
+    cleaner.alternate = alternate
+    if (drawn) text = ""
+    if (alternate || drawn) notes.add("Screen")
+  }
+  return { text: before + text, ...(gap && { gap }), notes: Array.from(notes, (_tag) => ({ _tag })) }
+}
+
+/** Cleans the head and moves the cleaner to the tail. Characters that the omission cut in two count as omitted. */
+const crossOmission = (
+  cleaner: Cleaner,
+  { head, omitted, leadIn, tail }: Excerpt,
+  clean: (bytes: Uint8Array) => string
+): { readonly before: string; readonly gap?: Gap; readonly rest: Uint8Array } => {
+  const headEnd = boundaryBefore(head)
+  const tailStart = boundaryAfter(tail, 0)
+  const bytes = omitted + head.length - headEnd + tailStart
+  const start = clean(head.subarray(0, headEnd))
+  const before = start + gapMarker(bytes)
+  const skipped = Bytes.concat([head.subarray(headEnd), leadIn, tail.subarray(0, tailStart)])
+  cleaner.skipTo(decode(skipped), leadIn.length === omitted)
+  return { before, gap: { start: start.length, end: before.length, bytes }, rest: tail.subarray(tailStart) }
+}
+
+const fitsOn = (size: Size | undefined, text: string): boolean =>
+  size !== undefined &&
+  text.split("\n").reduce((rows, line) => rows + Math.max(1, Math.ceil(line.length / size.cols)), 0) <= size.rows
+
+/** Puts `next` on a line of its own after `text`. */
+export const joinLines = (text: string, next: string): string =>
+  text === "" || text.endsWith("\n") ? text + next : `${text}\n${next}`

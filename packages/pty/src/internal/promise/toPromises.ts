@@ -1,0 +1,114 @@
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+import { ServiceClosed } from "@unified-exec/core/Errors"
+import type { End, Event } from "@unified-exec/core/Event"
+import type { LogPage, LogRequest } from "@unified-exec/core/Log"
+import type { OutputChunk } from "@unified-exec/core/OutputChunk"
+import { Pause } from "@unified-exec/core/Pause"
+import type { Reply } from "@unified-exec/core/Reply"
+import type {
+  ExecRequest,
+  FollowRequest,
+  KillRequest,
+  PollRequest,
+  ResizeRequest,
+  SendRequest,
+  WriteRequest
+} from "@unified-exec/core/Request"
+import type { Screen } from "@unified-exec/core/Screen"
+import type { SessionId, SessionInfo } from "@unified-exec/core/SessionInfo"
+import type { Tenant } from "@unified-exec/core/ShellHost"
+import type { Outcome } from "@unified-exec/core/Status"
+import { runTool, type ShellTool, tools } from "@unified-exec/core/Tools"
+import { UnifiedExec } from "@unified-exec/core/UnifiedExec"
+import { callIn, callOut } from "./callOut.ts"
+
+export interface Cancellable {
+  /** Aborting interrupts the call, which then rejects with the signal's reason. */
+  readonly signal?: AbortSignal | undefined
+}
+
+export interface ToolResult {
+  readonly text: string
+  readonly isError: boolean
+}
+
+/** `Shell` in promises. */
+export interface PromiseShell extends AsyncDisposable {
+  exec(request: ExecRequest, options?: Cancellable): Promise<Reply>
+  write(id: SessionId, request: WriteRequest, options?: Cancellable): Promise<Reply>
+  poll(id: SessionId, request?: PollRequest, options?: Cancellable): Promise<Reply>
+  send(id: SessionId, request: SendRequest, options?: Cancellable): Promise<void>
+  /** Starts when the loop over it does. Leaving the loop stops it. */
+  follow(id: SessionId, request?: FollowRequest): AsyncIterable<OutputChunk>
+  kill(id: SessionId, request?: KillRequest): Promise<Outcome>
+  list(): Promise<ReadonlyArray<SessionInfo>>
+  resize(id: SessionId, size: ResizeRequest): Promise<void>
+  screen(id: SessionId): Promise<Screen>
+  readLog(id: SessionId, request?: LogRequest, options?: Cancellable): Promise<LogPage>
+  awaitEnd(id: SessionId, options?: Cancellable): Promise<End>
+  /** Subscribes at once, and until the loop over it ends. It can be iterated once. */
+  events(id?: SessionId): AsyncIterable<Event>
+  /** Waits are paused while `task` runs, except those of the calls that it makes. */
+  pauseDuring<A>(task: () => Promise<A>): Promise<A>
+  /** Definitions to give a model. */
+  readonly tools: ReadonlyArray<Pick<ShellTool, "name" | "description" | "inputSchema">>
+  /** Runs a model's tool call. `args` may be an object or its JSON. A mistake of the model's does not reject. */
+  callTool(name: string, args: unknown, options?: Cancellable): Promise<ToolResult>
+  /** Ends every process that was started. */
+  close(): Promise<void>
+}
+
+/** The shell is open for as long as `scope` is. */
+export const toPromises = ({ shell, pause }: Tenant, scope: Scope.Scope, close: () => Promise<void>): PromiseShell => {
+  const context = Context.make(UnifiedExec, shell).pipe(Context.add(Pause, pause))
+
+  const run = async <A, E>(
+    effect: Effect.Effect<A, E, UnifiedExec | Pause>,
+    { signal }: Cancellable = {}
+  ): Promise<A> => {
+    if (scope.state._tag === "Closed") throw new ServiceClosed()
+    signal?.throwIfAborted()
+    return Effect.runPromiseWith(context)(callIn(effect), { signal }).catch((error: unknown) => {
+      throw signal?.aborted ? signal.reason : error
+    })
+  }
+
+  const events = (id?: SessionId): AsyncIterable<Event> => {
+    const subscription = Scope.makeUnsafe()
+    const subscribed = Effect.runSyncExit(
+      Scope.provide(id === undefined ? shell.events() : shell.events(id), subscription)
+    )
+    return Stream.toAsyncIterable(Stream.ensuring(Stream.unwrap(subscribed), Scope.close(subscription, Exit.void)))
+  }
+
+  return {
+    exec: (request, cancel) => run(shell.exec(request), cancel),
+    write: (id, request, cancel) => run(shell.write(id, request), cancel),
+    poll: (id, request, cancel) => run(shell.poll(id, request), cancel),
+    send: (id, request, cancel) => run(shell.send(id, request), cancel),
+    follow: (id, request) => Stream.toAsyncIterable(shell.follow(id, request)),
+    kill: (id, request) => run(shell.kill(id, request)),
+    list: () => run(shell.list),
+    resize: (id, size) => run(shell.resize(id, size)),
+    screen: (id) => run(shell.screen(id)),
+    readLog: (id, request, cancel) => run(shell.readLog(id, request), cancel),
+    awaitEnd: (id, cancel) => run(shell.awaitEnd(id), cancel),
+    events,
+    pauseDuring: (task) => run(Pause.during(callOut(() => task()))),
+    tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+    callTool: (name, args, cancel) =>
+      run(
+        Effect.match(runTool(name, args), {
+          onSuccess: (text) => ({ text, isError: false }),
+          onFailure: (text) => ({ text, isError: true })
+        }),
+        cancel
+      ),
+    close,
+    [Symbol.asyncDispose]: close
+  }
+}

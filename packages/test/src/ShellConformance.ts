@@ -1,0 +1,214 @@
+/**
+ * What programs rely on a `Shell` for, as tests. They run in real time, on POSIX shell lines, with default limits.
+ *
+ * ```ts
+ * ShellConformance.suite("my remote shell", RemoteShell.layer)
+ * ```
+ */
+import { assert, describe, it } from "@effect/vitest"
+import * as Bytes from "effect/Bytes"
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import type * as Layer from "effect/Layer"
+import * as Redacted from "effect/Redacted"
+import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+import type { OutputChunk } from "@unified-exec/core/OutputChunk"
+import type { Reply } from "@unified-exec/core/Reply"
+import type { ExecRequest } from "@unified-exec/core/Request"
+import { type Shell, UnifiedExec } from "@unified-exec/core/UnifiedExec"
+import * as Until from "@unified-exec/core/Until"
+import { COUNT, counted, programs, scriptsByLine } from "./internal/programs.ts"
+import type { Scripts } from "./ScriptedBackend.ts"
+
+/** The suite's commands, for a shell that runs scripts. */
+export const scripts: Scripts = scriptsByLine
+
+/** Long enough that only a fault reaches it. */
+const wait = 30_000
+
+const untilLine = (line: string) => ({ until: Until.pattern(`^${line}\\n`), wait })
+
+const run = (shell: Shell, program: keyof typeof programs, request?: Partial<ExecRequest>) =>
+  shell.exec({ cmd: programs[program].line, shell: "sh", wait, ...request })
+
+const startReady = (shell: Shell, program: keyof typeof programs, request?: Partial<ExecRequest>) =>
+  Effect.map(run(shell, program, { stdin: true, ...untilLine("ready"), ...request }), ({ id }) => id)
+
+const textOf = (chunks: ReadonlyArray<OutputChunk>): string =>
+  new TextDecoder().decode(Bytes.concat(chunks.map(({ bytes }) => bytes)))
+
+const summary = ({ status, ended, text }: Reply) => ({ status, ended, text })
+
+/** The layer is built anew for each test. */
+export const suite = <E>(name: string, layer: Layer.Layer<UnifiedExec, E>): void => {
+  const test = <X>(title: string, body: (shell: Shell) => Effect.Effect<void, X, Scope.Scope>): void =>
+    it.live(title, () => UnifiedExec.use(body).pipe(Effect.scoped, Effect.provide(layer)))
+
+  describe(`${name} conforms as a shell`, () => {
+    test(
+      "gives the output and the exit code, and the code again to a later poll",
+      Effect.fnUntraced(function* (shell) {
+        const reply = yield* run(shell, "bothStreams")
+        const status = { _tag: "Exited", code: 3 } as const
+        assert.deepStrictEqual(summary(reply), { status, ended: "exit", text: "a\nb\nc\n" })
+        assert.deepStrictEqual(summary(yield* shell.poll(reply.id)), { status, ended: "exit", text: "" })
+      })
+    )
+
+    test(
+      "passes bytes that are not text",
+      Effect.fnUntraced(function* (shell) {
+        assert.deepStrictEqual([...(yield* run(shell, "binary")).output], [0xff, 0, 0xe6])
+      })
+    )
+
+    test(
+      "applies the directory and the variables",
+      Effect.fnUntraced(function* (shell) {
+        const { text } = yield* run(shell, "surroundings", { cwd: "/usr", env: { GREETING: "a  'b'" } })
+        assert.strictEqual(text, "a  'b' /usr\n")
+      })
+    )
+
+    test(
+      "types text, bytes and secrets, and ends the input",
+      Effect.fnUntraced(function* (shell) {
+        const id = yield* startReady(shell, "greeter")
+        for (const input of ["wörld\n", new TextEncoder().encode("wörld\n"), Redacted.make("wörld\n")]) {
+          const { text, ended } = yield* shell.write(id, { input, ...untilLine("hello .*") })
+          assert.deepStrictEqual([text, ended], ["hello wörld\n", "pattern"])
+        }
+        assert.strictEqual((yield* shell.write(id, { eof: true, wait })).text, "bye\n")
+        assert.strictEqual((yield* Effect.flip(shell.write(id, { input: "x" })))._tag, "SessionFinished")
+      })
+    )
+
+    test(
+      "sends beside a waiting poll, which gets the answer",
+      Effect.fnUntraced(function* (shell) {
+        const id = yield* startReady(shell, "greeter")
+        const poll = yield* Effect.forkChild(shell.poll(id, untilLine("hello you")), { startImmediately: true })
+        yield* shell.send(id, { input: "you\n" })
+        assert.strictEqual((yield* Fiber.join(poll)).text, "hello you\n")
+      })
+    )
+
+    test(
+      "lets a write past a long poll",
+      Effect.fnUntraced(function* (shell) {
+        const id = yield* startReady(shell, "greeter")
+        const poll = yield* Effect.forkChild(shell.poll(id, { wait: 300_000 }), { startImmediately: true })
+        const written = yield* shell.write(id, { input: "you\n", eof: true, wait })
+        assert.strictEqual((yield* Fiber.join(poll)).text + written.text, "hello you\nbye\n")
+      })
+    )
+
+    test(
+      "loses nothing to an interrupted poll",
+      Effect.fnUntraced(function* (shell) {
+        const id = yield* startReady(shell, "greeter")
+        const poll = yield* Effect.forkChild(shell.poll(id, { wait }), { startImmediately: true })
+        yield* shell.send(id, { input: "you\n" })
+        yield* Stream.runHead(shell.follow(id, { from: "ready\n".length }))
+        yield* Fiber.interrupt(poll)
+        assert.strictEqual((yield* shell.write(id, { eof: true, wait })).text, "hello you\nbye\n")
+      })
+    )
+
+    test(
+      "kills the command of an interrupted exec",
+      Effect.fnUntraced(function* (shell) {
+        const next = yield* Stream.toPull(yield* shell.events())
+        const exec = yield* Effect.forkChild(run(shell, "sleeper"))
+        yield* next
+        yield* Fiber.interrupt(exec)
+        assert.isEmpty(yield* shell.list)
+      })
+    )
+
+    test(
+      "follows from an offset to the close, and consumes nothing",
+      Effect.fnUntraced(function* (shell) {
+        const id = yield* startReady(shell, "greeter")
+        yield* shell.send(id, { input: "you\n", eof: true })
+        const chunks = yield* Stream.runCollect(shell.follow(id, { from: 2 }))
+        assert.deepStrictEqual([chunks[0]?.offset, textOf(chunks)], [2, "ady\nhello you\nbye\n"])
+        assert.strictEqual((yield* shell.poll(id)).text, "hello you\nbye\n")
+      })
+    )
+
+    test(
+      "pages and searches the log",
+      Effect.fnUntraced(function* (shell) {
+        const { id, text } = yield* run(shell, "count")
+        assert.strictEqual(text, counted)
+        const page = yield* shell.readLog(id, { pattern: "^777$" })
+        assert.deepStrictEqual([page.lines, page.totalLines], [[{ number: 777, text: "777", match: true }], COUNT])
+      })
+    )
+
+    test(
+      "publishes a command's events in order, with one End",
+      Effect.fnUntraced(function* (shell) {
+        const events = yield* shell.events()
+        const id = yield* startReady(shell, "greeter", { callId: "first" })
+        yield* shell.write(id, { eof: true, wait, callId: "second" })
+        const seen = yield* Stream.runCollect(Stream.takeUntil(events, ({ _tag }) => _tag === "End"))
+        const tags = seen.map(({ _tag, callId }) => `${_tag}:${callId}`).join(" ")
+        assert.match(tags, /^Begin:first (Delta:first )*Interaction:second (Delta:first )+End:first$/)
+        assert.strictEqual(textOf(seen.filter((event) => event._tag === "Delta")), "ready\nbye\n")
+        assert.deepStrictEqual(seen.at(-1), yield* shell.awaitEnd(id))
+      })
+    )
+
+    test(
+      "lists, interrupts, kills and times out",
+      Effect.fnUntraced(function* (shell) {
+        const [first, second] = [yield* startReady(shell, "sleeper"), yield* startReady(shell, "sleeper")]
+        assert.deepStrictEqual(
+          (yield* shell.list).map(({ id, status }) => [id, status._tag]),
+          [
+            [first, "Running"],
+            [second, "Running"]
+          ]
+        )
+        assert.deepInclude((yield* shell.write(first, { keys: ["Ctrl+C"], wait })).status, { code: 130 })
+        assert.deepStrictEqual(yield* shell.kill(second), {
+          _tag: "Exited",
+          code: 143,
+          signal: "SIGTERM",
+          killed: true
+        })
+        assert.deepInclude((yield* run(shell, "sleeper", { timeout: 50 })).status, { code: 124, timedOut: true })
+      })
+    )
+
+    test(
+      "shows and resizes a terminal",
+      Effect.fnUntraced(function* (shell) {
+        const id = yield* startReady(shell, "measure", { tty: true })
+        assert.deepInclude(yield* shell.screen(id), { text: "ready", cols: 120, rows: 40 })
+        yield* shell.resize(id, { cols: 91, rows: 17 })
+        assert.include((yield* shell.write(id, { keys: ["Enter"], wait })).text, "17 91\n")
+      })
+    )
+
+    test(
+      "fails with typed errors",
+      Effect.fnUntraced(function* (shell) {
+        const calls: ReadonlyArray<Effect.Effect<unknown, { readonly _tag: string }>> = [
+          shell.poll(1),
+          Stream.runDrain(shell.follow(1)),
+          shell.exec({ cmd: ["no-such-program"] }),
+          shell.exec({ cmd: "true", wait: -1 })
+        ]
+        const errors = yield* Effect.forEach(calls, (call) => Effect.flip(Effect.asVoid(call)))
+        assert.deepStrictEqual(
+          errors.map(({ _tag }) => _tag),
+          ["UnknownSession", "UnknownSession", "SpawnFailed", "InvalidInput"]
+        )
+      })
+    )
+  })
+}
