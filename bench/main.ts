@@ -3,7 +3,7 @@ import { fork } from "node:child_process"
 import { readFileSync, writeFileSync } from "node:fs"
 import { cpus, release, totalmem } from "node:os"
 import { parseArgs } from "node:util"
-import { floodMemory, idleSessions, importTime, longWaits } from "./jobs/footprint.ts"
+import { floodMemory, idleSessions, importTime, longWaits, memoryBudget } from "./jobs/footprint.ts"
 import { mcpServer, roundTrip, sandbox, shortCommand, wakeUp } from "./jobs/latency.ts"
 import { longFlood, pipeFlood, search, terminalFlood } from "./jobs/throughput.ts"
 import { CODEX_VERSION, enterCodexNamespace } from "./peers/codexInstall.ts"
@@ -16,6 +16,7 @@ const JOBS = [
   pipeFlood,
   longFlood,
   floodMemory,
+  memoryBudget,
   terminalFlood,
   wakeUp,
   search,

@@ -5,14 +5,15 @@ import { agent } from "./agent.ts"
 
 it.live("a model drives a prompt through the toolkit, and mends its own mistake", () =>
   Effect.gen(function* () {
-    const calls = [
+    const calls = (id: number) =>
       [
-        "exec_command",
-        { cmd: "printf 'Name? '; read name; echo Hello $name", shell: "sh", tty: "true", workdir: null }
-      ],
-      ["write_stdin", { session_id: "the first", chars: "Ada\n" }],
-      ["write_stdin", { session_id: 1000, chars: "Ada\n", yield_time_ms: 30_000 }]
-    ] as const
+        [
+          "exec_command",
+          { cmd: "printf 'Name? '; read name; echo Hello $name", shell: "sh", tty: "true", workdir: null }
+        ],
+        ["write_stdin", { session_id: "the first", chars: "Ada\n" }],
+        ["write_stdin", { session_id: id, chars: "Ada\n", yield_time_ms: 30_000 }]
+      ] as const
     let results: Array<string> = []
 
     const model = yield* LanguageModel.make({
@@ -28,7 +29,7 @@ it.live("a model drives a prompt through the toolkit, and mends its own mistake"
             .flatMap((part) =>
               part.type === "tool-result" ? [`${part.isFailure ? "failed" : "ok"}: ${String(part.result)}`] : []
             )
-          const [name, params] = calls[results.length] ?? []
+          const [name, params] = calls(Number(/session ID (\d+)/.exec(results[0] ?? "")?.[1]))[results.length] ?? []
           return [
             name
               ? { type: "tool-call", id: `call ${results.length}`, name, params }
@@ -38,7 +39,7 @@ it.live("a model drives a prompt through the toolkit, and mends its own mistake"
     })
 
     assert.strictEqual(yield* Effect.provideService(agent("Greet Ada"), LanguageModel.LanguageModel, model), "Greeted.")
-    assert.match(results[0] ?? "", /^ok: .*session ID 1000.*Wait ended: input\nOutput:\nName\? $/s)
+    assert.match(results[0] ?? "", /^ok: .*session ID \d+.*Wait ended: input\nOutput:\nName\? $/s)
     assert.match(results[1] ?? "", /^failed: Invalid arguments: .*session_id/)
     assert.match(results[2] ?? "", /^ok: .*code 0.*Hello Ada\n$/s)
   })

@@ -20,6 +20,23 @@ export const floodMemory: Job = {
   targets: [atMost(64, "MiB for 1 GiB", (of) => of("1 GiB")), atMost(64, "MiB for 10 GiB", (of) => of("10 GiB"))]
 }
 
+export const memoryBudget: Job = {
+  name: "budget",
+  title: "Rise of peak RSS with many sessions",
+  unit: "MiB",
+  rounds: 1,
+  prepare: async () => ({
+    "200 of 2 MB, each leaving a job": isolated("manySessions", "200", "2000000", "background"),
+    "64 of 15 MB at once": isolated("manySessions", "64", "15000000", "together"),
+    "80 of 20 MB with no disk": isolated("manySessions", "80", "20000000", "diskless")
+  }),
+  targets: [
+    atMost(256, "MiB with jobs", (of) => of("200 of 2 MB, each leaving a job")),
+    atMost(256, "MiB at once", (of) => of("64 of 15 MB at once")),
+    atMost(256, "MiB with no disk", (of) => of("80 of 20 MB with no disk"))
+  ]
+}
+
 export const idleSessions: Job = {
   name: "idle",
   title: "1,000 idle pipe sessions",

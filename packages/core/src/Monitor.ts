@@ -1,6 +1,6 @@
 import type * as Effect from "effect/Effect"
 import type { Begin } from "./Event.ts"
-import type { ProcessExit } from "./ProcessBackend.ts"
+import type { ProcessExit } from "./Status.ts"
 
 export interface Monitored {
   readonly begin: Begin

@@ -8,6 +8,9 @@ import type { InvalidInput, SpawnFailed } from "./Errors.ts"
 import type { Monitor } from "./Monitor.ts"
 import type { Signal } from "./Request.ts"
 import type { Command } from "./SessionInfo.ts"
+import type { ProcessExit } from "./Status.ts"
+
+export type { ProcessExit }
 
 export interface Size {
   readonly cols: number
@@ -26,12 +29,6 @@ export interface SpawnRequest {
   readonly stdio: Stdio
   /** Takes stdout and stderr, in order. The chunk is only lent, so the backend may reuse its buffer. */
   readonly onOutput: (chunk: Uint8Array) => void
-}
-
-/** Death by a signal has the code 128 + its number. */
-export interface ProcessExit {
-  readonly code: number
-  readonly signal?: string
 }
 
 /** The backend lost hold of a process. */

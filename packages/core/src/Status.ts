@@ -1,6 +1,12 @@
 /** Whether a command is running, and how it ended. */
 import * as Schema from "effect/Schema"
 
+/** How a process ended, as its backend tells it. Death by a signal has the code 128 + its number. */
+export interface ProcessExit {
+  readonly code: number
+  readonly signal?: string
+}
+
 export const Running = Schema.TaggedStruct("Running", {})
 
 /** Death by a signal has the code 128 + its number, and a timeout has 124. */

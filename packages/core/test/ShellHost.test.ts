@@ -1,7 +1,7 @@
 import { assert, it } from "@effect/vitest"
 import { Pause, Policy, ProcessBackend, ShellHost, UnifiedExec } from "@unified-exec/core"
 import { ScriptedBackend, TestShell } from "@unified-exec/test"
-import { Effect, Exit, Fiber, Layer, Random, Scope, Stream } from "effect"
+import { Effect, Exit, Fiber, Layer, Random, Scope, Stream, Struct } from "effect"
 import { at, codeOf, forever, now, steps } from "./support.ts"
 
 const scripts = {
@@ -129,18 +129,14 @@ it.effect("the host's policy applies as well as the tenant's", () =>
   onHost(function* () {
     const tenant = ShellHost.layerTenant("ada", { policy: { decide: () => Policy.allow } })
     const error = yield* UnifiedExec.use((shell) => Effect.flip(shell.exec({ cmd: "hi" }))).pipe(
-      Effect.provide(tenant),
-      Effect.provide(Policy.layer({ decide: () => Policy.allow }))
+      Effect.provide(Layer.provideMerge(tenant, Policy.layer({ decide: () => Policy.allow })))
     )
     assert.strictEqual(error.message, "Denied: not on this host")
   })().pipe(Effect.provide(Policy.layer({ decide: () => Policy.deny("not on this host") })))
 )
 
 it.effect("a backend that cannot confine refuses a tenant that asks for a sandbox", () => {
-  const plain = Layer.effect(
-    ProcessBackend,
-    ProcessBackend.useSync(({ within: _, ...backend }) => backend)
-  )
+  const plain = Layer.effect(ProcessBackend, ProcessBackend.useSync(Struct.omit(["within"])))
   return ShellHost.use((host) => Effect.flip(host.open("ada", { sandbox: {} }))).pipe(
     Effect.map(({ message }) => assert.include(message, "its own sandbox")),
     Effect.provide(ShellHost.layer().pipe(Layer.provide(plain), Layer.provide(ScriptedBackend.layer(scripts))))

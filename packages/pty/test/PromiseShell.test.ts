@@ -1,5 +1,5 @@
 import { Policy, Until } from "@unified-exec/core"
-import { openShell } from "@unified-exec/pty/PromiseShell"
+import { openHost, openShell, type PromiseShell } from "@unified-exec/pty/PromiseShell"
 import { assert, expect, it } from "vitest"
 import { isAlive, pidsIn, prompt, ready } from "./support.ts"
 
@@ -57,4 +57,40 @@ it("closing withdraws a question that is still open", async () => {
   const signal = await asked.promise
   await Promise.all([shell.close(), refused])
   assert.isTrue(signal.aborted)
+})
+
+it("sends, and follows without consuming", async () => {
+  await using shell = await openShell()
+  const { id } = await shell.exec({ cmd: "echo ready; cat", stdin: true, ...ready })
+  await shell.send(id, { input: "typed\n", eof: true })
+  const chunks = await Array.fromAsync(shell.follow(id, { from: 1 }), ({ bytes }) => bytes)
+  assert.strictEqual(Buffer.concat(chunks).toString(), "eady\ntyped\n")
+  assert.strictEqual((await shell.poll(id)).text, "typed\n")
+})
+
+it("an approver, and any task in a pause, can run commands", async () => {
+  const shell: PromiseShell = await openShell({
+    policy: {
+      decide: ({ command }) => (command === "echo risky" ? Policy.ask : Policy.allow),
+      approve: async () => (await shell.exec({ cmd: "echo diff" })).text === "diff\n"
+    }
+  })
+  await using _ = shell
+  assert.strictEqual((await shell.exec({ cmd: "echo risky" })).text, "risky\n")
+  assert.strictEqual((await shell.pauseDuring(() => shell.exec({ cmd: "echo inside" }))).text, "inside\n")
+})
+
+it("a host's tenants close one by one, or with the host", async () => {
+  const host = await openHost({ cwd: "/usr" })
+  const [ada, bob] = [await host.openTenant("ada", { cwd: "bin" }), await host.openTenant("bob")]
+  const start = (shell: PromiseShell) => shell.exec({ cmd: "echo pid=$$ $PWD; echo ready; sleep 600", ...ready })
+  const [first, second] = [await start(ada), await start(bob)]
+  assert.match(first.text + second.text, / \/usr\/bin\n.* \/usr\n/s)
+  const alive = () => pidsIn(first.text + second.text, 2).map(isAlive)
+  await ada.close()
+  assert.deepStrictEqual([alive(), await host.tenants()], [[false, true], ["bob"]])
+  await host.close()
+  assert.deepStrictEqual(alive(), [false, false])
+  await expect(bob.list()).rejects.toMatchObject({ _tag: "ServiceClosed" })
+  await expect(host.openTenant("eve")).rejects.toMatchObject({ _tag: "ServiceClosed" })
 })

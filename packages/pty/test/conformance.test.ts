@@ -1,7 +1,9 @@
 import { describe } from "@effect/vitest"
-import { NodeProcessBackend } from "@unified-exec/pty"
+import { ShellHost } from "@unified-exec/core"
+import { NodeProcessBackend, NodeShellHost, NodeUnifiedExec } from "@unified-exec/pty"
 import * as Sandbox from "@unified-exec/pty/Sandbox"
-import { Conformance } from "@unified-exec/test"
+import { Conformance, ShellConformance } from "@unified-exec/test"
+import { Layer } from "effect"
 import { has, portableBackend } from "./support.ts"
 
 for (const kind of ["Pipe", "Terminal"] as const) {
@@ -9,3 +11,11 @@ for (const kind of ["Pipe", "Terminal"] as const) {
   Conformance.suite(`the ${kind} without /proc`, portableBackend, kind)
   describe.skipIf(!has("bwrap"))("sandbox", () => Conformance.suite(`the ${kind}`, Sandbox.layerBackend(), kind))
 }
+
+ShellConformance.suite("the Node layer", NodeUnifiedExec.layer())
+describe.skipIf(!has("bwrap"))("sandbox", () =>
+  ShellConformance.suite(
+    "a tenant",
+    Layer.provide(ShellHost.layerTenant("one", { sandbox: {} }), NodeShellHost.layer())
+  )
+)

@@ -35,6 +35,8 @@ const connect = async (flags: Array<string> = [], elicit?: (message: string) => 
   return { client, call, cwd }
 }
 
+const idIn = (reply: string) => Number(/session ID (\d+)/.exec(reply)?.[1])
+
 const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: wait })
 
 it("lists six tools, with annotations", async () => {
@@ -58,12 +60,10 @@ it("runs commands as its flags say, and goes on after a bad call", async () => {
     await call("exec_command", { cmd: "true", yield_time_ms: "soon" }),
     /^ERROR Invalid arguments: .*yield_time_ms/
   )
-  assert.include(
-    await call("exec_command", { cmd: "echo $PWD $A_TOKEN $B_TOKEN; cat", tty: true }),
-    `Output:\n${cwd} a\n`
-  )
+  const started = await call("exec_command", { cmd: "echo $PWD $A_TOKEN $B_TOKEN; cat", tty: true })
+  assert.include(started, `Output:\n${cwd} a\n`)
   assert.match(await call("exec_command", { cmd: "true" }), /^ERROR .*limit/)
-  assert.include(await call("kill_session", { session_id: "1000" }), "code 143")
+  assert.include(await call("kill_session", { session_id: String(idIn(started)) }), "code 143")
 })
 
 it("sends progress with the latest output during a long wait", async () => {
@@ -90,9 +90,9 @@ it("a cancelled exec kills its command, and a cancelled poll loses nothing", asy
   }
   await cancelOnProgress("exec_command", { cmd: "sleep 600" })
   await eventually(async () => assert.strictEqual(await call("list_sessions", {}), "No sessions."))
-  await call("exec_command", { cmd: "read; echo kept; cat", stdin: true, yield_time_ms: 250 })
-  await cancelOnProgress("write_stdin", { session_id: 1001, chars: "\n" })
-  assert.match(await call("write_stdin", { session_id: 1001, eof: true, yield_time_ms: wait }), /Output:\nkept\n$/)
+  const session_id = idIn(await call("exec_command", { cmd: "read; echo kept; cat", stdin: true, yield_time_ms: 250 }))
+  await cancelOnProgress("write_stdin", { session_id, chars: "\n" })
+  assert.match(await call("write_stdin", { session_id, eof: true, yield_time_ms: wait }), /Output:\nkept\n$/)
 })
 
 it.each(["end of stdin", "SIGINT", "SIGTERM"] as const)(
@@ -112,8 +112,9 @@ it.each(["end of stdin", "SIGINT", "SIGTERM"] as const)(
       name: "exec_command",
       arguments: { cmd: "setsid sleep 600 & echo pid=$! pid=$$; wait", wait_for: "pid=.*\\n" }
     })
-    const pids = pidsIn((await lines.next()).value, 2)
-    send(3, "tools/call", { name: "write_stdin", arguments: { session_id: 1000, yield_time_ms: 300_000 } })
+    const { value: started } = await lines.next()
+    const pids = pidsIn(started, 2)
+    send(3, "tools/call", { name: "write_stdin", arguments: { session_id: idIn(started), yield_time_ms: 300_000 } })
     if (ending === "end of stdin") server.stdin.end()
     else server.kill(ending)
     assert.deepStrictEqual(await once(server, "exit"), [ending === "end of stdin" ? 0 : 130, null])
@@ -137,14 +138,14 @@ describe("--approve ask", () => {
     const { call, cwd } = await connect(flags, async (message) => answers[asked.push(message) - 1] ?? YES)
     assert.match(await call("exec_command", { cmd: "touch a #\r\x1b[2Kls\u202e\nb", env: { X: "1" } }), /^ERROR Denied/)
     assert.match(await call("exec_command", { cmd: "touch a" }), /^ERROR Denied/)
-    assert.include(await call("exec_command", { cmd: "bash --norc", tty: true }), "Wait ended: input")
-    assert.match(await call("write_stdin", { session_id: 1000, chars: "touch a\n" }), /^ERROR Denied/)
-    assert.notInclude(await call("write_stdin", { session_id: 1000, keys: ["Ctrl+C"], yield_time_ms: wait }), "touch")
+    const session_id = idIn(await call("exec_command", { cmd: "bash --norc", tty: true }))
+    assert.match(await call("write_stdin", { session_id, chars: "touch a\n" }), /^ERROR Denied/)
+    assert.notInclude(await call("write_stdin", { session_id, keys: ["Ctrl+C"], yield_time_ms: wait }), "touch")
     assert.deepStrictEqual(
       [asked[0], asked[3], asked.length],
       [
         `Run this command?\ntouch a #␍␛[2Kls<U+202E>␊b\nDirectory: ${cwd}\nVariable: X=1`,
-        "Send this to session 1000?\ntouch a␊\nThe session runs: bash --norc",
+        `Send this to session ${session_id}?\ntouch a␊\nThe session runs: bash --norc`,
         4
       ]
     )
@@ -167,9 +168,11 @@ describe("--approve ask", () => {
       }
       return YES
     })
-    await call("exec_command", { cmd: "until [ -e go ]; do sleep .01; done; echo late", yield_time_ms: 250 })
+    const session_id = idIn(
+      await call("exec_command", { cmd: "until [ -e go ]; do sleep .01; done; echo late", yield_time_ms: 250 })
+    )
     const [poll] = await Promise.all([
-      call("write_stdin", { session_id: 1000, yield_time_ms: 1000 }),
+      call("write_stdin", { session_id, yield_time_ms: 1000 }),
       call("exec_command", { cmd: "echo held" })
     ])
     assert.match(poll, /code 0.*Output:\nlate\n$/s)

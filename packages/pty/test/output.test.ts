@@ -133,7 +133,7 @@ it.live(
 
 it.live(
   "a disk that cannot be written fails no command",
-  withShell(function* () {
+  using(NodeUnifiedExec.layer({ limits: { memoryBytes: 32 << 20 } }))(function* () {
     vi.stubEnv("TMPDIR", "/proc/nowhere")
     const { id, header } = yield* tool("exec_command", { cmd: "yes | head -c 40000000" })
     assert.match(header, /code 0.*The log is incomplete/s)

@@ -372,7 +372,7 @@ describe("a subscriber", () => {
     on(
       { quiet: steps(forever), loud: steps(300, "a", 10, "b", 10, "c", 500, "d", 10, "e", 10, "f") },
       function* (shell) {
-        yield* shell.events((yield* shell.exec({ cmd: "quiet", wait: 250 })).id)
+        yield* Effect.asVoid(shell.events((yield* shell.exec({ cmd: "quiet", wait: 250 })).id))
         const { id } = yield* shell.exec({ cmd: "loud", wait: 500 })
         const seen = yield* Stream.runCollect(yield* shell.events(id))
         assert.deepStrictEqual(

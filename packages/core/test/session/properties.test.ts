@@ -125,7 +125,7 @@ onEveryPlan(
   }
 )
 
-onEveryPlan("there is one End, it is last, and the replies agree with it", ({ emitted, turns, events }) => {
+onEveryPlan("there is one End, it is last, and the replies agree with it", ({ turns, events }) => {
   const end = events.at(-1)
   assert(end?._tag === "End")
   assert.match(events.map(({ _tag }) => _tag).join(" "), /^Begin( Delta| Interaction)* End$/)

@@ -7,7 +7,7 @@ import { forkNow } from "../runtime/fibers.ts"
 import { Notifier } from "../runtime/Notifier.ts"
 import type { Blocks } from "./Blocks.ts"
 import { Priority } from "./Claim.ts"
-import { type Disk, type DiskLimits, makeDisk, OVER_TOTAL, type Placed } from "./Disk.ts"
+import { type DiskLimits, makeDisk, OVER_TOTAL, type Placed } from "./Disk.ts"
 import { BATCH_BLOCKS, Memory } from "./Memory.ts"
 
 const FORGOTTEN = "the session has been forgotten"

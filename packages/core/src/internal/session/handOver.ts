@@ -17,26 +17,31 @@ export interface Prepared {
  * `Effect.scoped` would close it a few steps earlier. A fiber can be made to yield in those steps, and an interruption
  * there would lose output that had been marked as read. Here the very last step tells a second fiber to close it.
  */
-export const handOver = Effect.fnUntraced(function* <E>(
-  call: Effect.Effect<Prepared, E, Scope.Scope>
-): Effect.fn.Return<Effect.Effect<Reply, CommandFailed>, E> {
-  const scope = yield* Scope.make()
-  const delivered = yield* Deferred.make<void>()
-  const close = Effect.suspend(() =>
-    Scope.close(scope, Deferred.isDoneUnsafe(delivered) ? Exit.void : Exit.interrupt())
-  )
-  yield* Effect.interruptible(Deferred.await(delivered)).pipe(
-    Effect.ensuring(close),
-    Effect.forkChild({ startImmediately: true, uninterruptible: true })
-  )
+export const handOver = <E>(call: Effect.Effect<Prepared, E, Scope.Scope>): Effect.Effect<Reply, E | CommandFailed> =>
+  Effect.suspend(() => {
+    const scope = Scope.makeUnsafe()
+    const delivered = Deferred.makeUnsafe<void>()
+    const close = Effect.suspend(() =>
+      Scope.close(scope, Deferred.isDoneUnsafe(delivered) ? Exit.void : Exit.interrupt())
+    )
+    return Effect.interruptible(Deferred.await(delivered)).pipe(
+      Effect.ensuring(close),
+      Effect.forkChild({ startImmediately: true, uninterruptible: true }),
+      Effect.andThen(Effect.onError(Scope.provide(call, scope), () => close)),
+      Effect.flatMap((prepared) => deliver(prepared, delivered))
+    )
+  })
 
-  const { reply, failure } = yield* Effect.onError(Scope.provide(call, scope), () => close)
-  const deliver = Effect.sync(() => {
+const deliver = (
+  { reply, failure }: Prepared,
+  delivered: Deferred.Deferred<void>
+): Effect.Effect<Reply, CommandFailed> => {
+  const lastStep = Effect.sync(() => {
     Deferred.doneUnsafe(delivered, Effect.void)
     return reply
   })
-  if (failure === undefined) return deliver
+  if (failure === undefined) return lastStep
   // Failing takes one step more. Right after a yield, a fiber is not made to yield again.
   const error = Exit.fail(new CommandFailed({ message: failure, reply }))
-  return Effect.yieldNow.pipe(Effect.andThen(deliver), Effect.andThen(error))
-}, Effect.flatten)
+  return Effect.yieldNow.pipe(Effect.andThen(lastStep), Effect.andThen(error))
+}

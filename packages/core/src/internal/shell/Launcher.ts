@@ -77,5 +77,5 @@ export const makeLauncher = Effect.fnUntraced(function* (
         yield* Effect.addFinalizer((exit) => (Exit.isSuccess(exit) ? Effect.void : table.remove(session.begin.id)))
         return session
       })
-    ).pipe(starting.withPermit)
+    ).pipe(starting.withPermits(1))
 })
