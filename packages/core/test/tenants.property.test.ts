@@ -93,7 +93,7 @@ property(
   {
     tenants: Arbitrary.array(tenant, { minLength: 2, maxLength: 2 }),
     disk: Schema.Literals(["working", "slow", "failed", "off"]),
-    memoryBytes: Schema.Literals([70_000, 1e9]),
+    memoryBytes: Schema.Literals([100_000, 1e9]),
     maxOps: Schema.Literals([5, 11, 40, 2048])
   },
   ({ tenants, disk, memoryBytes, maxOps }) => {

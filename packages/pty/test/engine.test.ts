@@ -2,10 +2,25 @@
 import { assert, describe, it } from "@effect/vitest"
 import { type Shell, ShellHost, Until } from "@unified-exec/core"
 import { NodeShellHost, NodeUnifiedExec } from "@unified-exec/pty"
-import { Effect, Stream } from "effect"
+import { Effect, Fiber, Stream } from "effect"
 import { existsSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { codeOf, has, isAlive, prompt, ready, scratch, scratchIn, tool, using, wait, withShell } from "./support.ts"
+import { setFlagsFromString } from "node:v8"
+import { runInNewContext } from "node:vm"
+import {
+  codeOf,
+  eventually,
+  has,
+  isAlive,
+  prompt,
+  ready,
+  scratch,
+  scratchIn,
+  tool,
+  using,
+  wait,
+  withShell
+} from "./support.ts"
 
 const block = (millis: number) => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, millis)
 
@@ -54,6 +69,20 @@ describe.each([false, true])("after the host was blocked, with tty %s", (tty) =>
     })
   )
 })
+
+it.live(
+  "a session does not keep the reply of the call that started it",
+  withShell(function* (shell) {
+    setFlagsFromString("--expose-gc")
+    const collectGarbage: () => void = runInNewContext("gc")
+    const start = Effect.map(Effect.forkChild(shell.exec({ cmd: "echo ready; sleep 600", ...ready })), Fiber.join)
+    const output = yield* Effect.map(Effect.flatten(start), (reply) => new WeakRef(reply.output))
+    yield* eventually(() => {
+      collectGarbage()
+      return output.deref() === undefined
+    })
+  })
+)
 
 describe("killing", () => {
   // So long that the test times out if a kill waits for it.

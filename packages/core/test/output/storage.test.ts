@@ -91,7 +91,7 @@ describe("the log", () => {
         assert.strictEqual((yield* shell.awaitEnd(first.id)).text, excerpt)
         assert.isAtMost(shared.peak(), 150_000)
       },
-      { ...shared, limits: { ...small, totalLogBytes: 150_000, memoryBytes: 80_000 } }
+      { ...shared, limits: { ...small, totalLogBytes: 150_000, memoryBytes: 120_000 } }
     )
   )
 
@@ -102,7 +102,7 @@ describe("the log", () => {
       function* (shell) {
         assert.isAtMost(yield* assertEnds(shell, (yield* shell.exec({ cmd })).id, /all sessions/), 70_000)
       },
-      { limits: { ...small, totalLogBytes: 20_000, memoryBytes: 100_000 } }
+      { limits: { ...small, totalLogBytes: 20_000, memoryBytes: 150_000 } }
     )
   )
 
@@ -126,7 +126,7 @@ describe("the log", () => {
 describe("a disk", () => {
   const full = storeWith(() => ({ write: () => failure }))
   const hangs = storeWith(() => ({ write: () => Effect.never }))
-  const tight = { ...small, memoryBytes: 100_000 }
+  const tight = { ...small, memoryBytes: 150_000 }
 
   for (const [name, logStore, elapsed, reason] of [
     ["that is full", full, 0, /no space/],
@@ -201,7 +201,7 @@ describe("a disk", () => {
 
 describe("memory", () => {
   const KiB = 1024
-  const limits = { memoryBytes: 256 * KiB, totalLogBytes: 1e9, diskGrace: 5000, ...small }
+  const limits = { memoryBytes: 384 * KiB, totalLogBytes: 1e9, diskGrace: 5000, ...small }
   const storageOn = (logStore: Layer.Layer<never>) =>
     Effect.serviceOption(LogStore).pipe(
       Effect.provide(logStore),

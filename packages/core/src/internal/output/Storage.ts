@@ -44,8 +44,8 @@ export const makeStorage = Effect.fnUntraced(function* (
   const reviews = yield* Queue.unbounded<Blocks | undefined>()
   const relief = new Notifier()
 
-  // The other half is for what is under way: output that comes during a write, and the copies that readers make.
-  const excess = (): number => memory.used - limits.memoryBytes / 2
+  // The rest is for what is under way: output that comes during a write, and replies until they are collected.
+  const excess = (): number => memory.used - limits.memoryBytes / 3
   const isFull = (): boolean => excess() > 0
   const all = (): Array<Blocks> => [...finished, ...running]
 

@@ -8,6 +8,7 @@ import * as Semaphore from "effect/Semaphore"
 import { ServiceClosed, type SpawnFailed, TooManySessions } from "../../Errors.ts"
 import { type Host, makePlaces } from "../host/Host.ts"
 import { orLog } from "../runtime/callbacks.ts"
+import { apartFromCaller } from "../runtime/apartFromCaller.ts"
 import type { Session } from "../session/Session.ts"
 import { type Setting, type Start, startSession } from "../session/start.ts"
 import { forgetOldSessions } from "./retention.ts"
@@ -62,7 +63,7 @@ export const makeLauncher = Effect.fnUntraced(function* (
     yield* Scope.provide(admit, whileRunning)
     const id = yield* Ref.getAndUpdate(nextId, (last) => last + 1)
     const onExit = Scope.close(whileRunning, Exit.void)
-    return yield* Scope.provide(startSession(setting, { id, request, onExit }), sessionScope)
+    return yield* Scope.provide(apartFromCaller(startSession(setting, { id, request, onExit })), sessionScope)
   })
 
   return (request) =>

@@ -164,6 +164,8 @@ export class Page {
       this.#overwritten.length > MAX_OVERWRITTEN ||
       this.#overwritten.some(([row, was]) => ![lines[row], taken[row]].some((line) => line?.startsWith(was)))
     this.forget(keep)
+    // A slice of a string keeps the whole of it in memory.
+    if (text.length > keep || folded) this.#lines = structuredClone(this.#lines)
     this.#taken = this.lines()
     this.#clearedFrom = Infinity
     return { text: grew ? text.slice(known.length) : text, folded }
