@@ -1,7 +1,7 @@
 import { assert } from "@effect/vitest"
 import { LogStore, LogStoreError, type OutputChunk, Pause, type Reply, ShellHost } from "@unified-exec/core"
 import { Schedules, type Script, TestShell } from "@unified-exec/test"
-import { Arbitrary, Bytes, Effect, Exit, Fiber, Layer, Random, Scheduler, Schema, Stream } from "effect"
+import { Arbitrary, Bytes, Effect, Exit, Fiber, Layer, Random, Scheduler, Schema, Scope, Stream } from "effect"
 import { at, between, property, storeWith } from "./support.ts"
 
 const CAPACITY = 2000
@@ -93,7 +93,7 @@ property(
   {
     tenants: Arbitrary.array(tenant, { minLength: 2, maxLength: 2 }),
     disk: Schema.Literals(["working", "slow", "failed", "off"]),
-    memoryBytes: Schema.Literals([100_000, 1e9]),
+    memoryBytes: Schema.Literals([12_000, 100_000, 1e9]),
     maxOps: Schema.Literals([5, 11, 40, 2048])
   },
   ({ tenants, disk, memoryBytes, maxOps }) => {
@@ -108,13 +108,10 @@ property(
     })
 
     const runTenant = Effect.fnUntraced(function* ({ commands, pauses }: (typeof tenants)[number], index: number) {
-      const { shell, pause } = yield* ShellHost.use((host) => host.open(`tenant ${index}`))
+      const scope = yield* Scope.make()
+      const { shell, pause } = yield* ShellHost.use((host) => Scope.provide(host.open(`tenant ${index}`), scope))
       const marks = new Map<number, number>()
-      const events = yield* Effect.forkChild(
-        Stream.runCollect(
-          Stream.takeUntil(yield* shell.events(), (event) => event._tag === "End" && event.command === "last")
-        )
-      )
+      const events = yield* Effect.forkChild(Stream.runCollect(yield* shell.events()))
       for (const { at: time, length } of pauses) {
         yield* at(time, Effect.provideService(Pause.during(Effect.sleep(length)), Pause, pause))
       }
@@ -151,8 +148,8 @@ property(
       }
       assert.isTrue((yield* shell.list).every(({ id }) => marks.has(id)))
 
-      const last = yield* Effect.eventually(Effect.delay(shell.exec({ cmd: "last" }), 1))
-      const own = (yield* Fiber.join(events)).filter(({ id }) => id !== last.id)
+      yield* Scope.close(scope, Exit.void)
+      const own = yield* Fiber.join(events)
       assert.sameMembers(
         own.flatMap(({ _tag, id }) => (_tag === "End" ? [id] : [])),
         [...marks.keys()]

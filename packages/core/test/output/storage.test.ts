@@ -1,10 +1,11 @@
 import { assert, describe, it } from "@effect/vitest"
 import { LogStore, LogStoreError, type Shell } from "@unified-exec/core"
-import { Effect, Layer, Option } from "effect"
+import { TestShell } from "@unified-exec/test"
+import { Effect, Fiber, Layer, Option } from "effect"
 import { makeOutputStore } from "../../src/internal/output/OutputStore.ts"
 import { everythingFrom } from "../../src/internal/output/Claim.ts"
 import { makeStorage } from "../../src/internal/output/Storage.ts"
-import { cmd, exit, forever, lines, now, on, prints, readAll, steps, storeWith, text } from "../support.ts"
+import { at, cmd, exit, forever, lines, now, on, prints, readAll, steps, storeWith, text } from "../support.ts"
 
 const LINES = 20_000
 const output = lines(1, LINES)
@@ -229,6 +230,28 @@ describe("memory", () => {
       })
     )
   }
+
+  it.effect("a slow read does not return what has since been written over its block", () =>
+    Effect.gen(function* () {
+      const storage = yield* storageOn(
+        storeWith((file) => ({ read: (...args) => Effect.delay(file.read(...args), 100) }))
+      )
+      const { output: stored, append } = yield* makeOutputStore(storage, { ...small, logBytes: 400_000 })
+      const print = (from: number, to: number) =>
+        Effect.forEach(Array.from({ length: to - from }), (_, index) => {
+          append(new Uint8Array(25_000).fill(from + index))
+          return storage.relieved
+        })
+      yield* print(0, 16)
+      const read = yield* at(
+        0,
+        stored.read(200_000, ({ start, bytes }) => [start.offset / 25_000, bytes[0]])
+      )
+      yield* print(16, 30)
+      const [block, content] = yield* Fiber.join(read)
+      assert.deepStrictEqual([block, content], [22, 22])
+    }).pipe(TestShell.run)
+  )
 
   it.effect("finished sessions leave it first", () =>
     Effect.gen(function* () {

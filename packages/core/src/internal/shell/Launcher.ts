@@ -63,8 +63,8 @@ export const makeLauncher = Effect.fnUntraced(function* (
     yield* Scope.provide(admit, whileRunning)
     const id = yield* Ref.getAndUpdate(nextId, (last) => last + 1)
     const onExit = Scope.close(whileRunning, Exit.void)
-    return yield* Scope.provide(apartFromCaller(startSession(setting, { id, request, onExit })), sessionScope)
-  })
+    return yield* Scope.provide(startSession(setting, { id, request, onExit }), sessionScope)
+  }, apartFromCaller)
 
   return (request) =>
     Effect.uninterruptibleMask((restore) =>
