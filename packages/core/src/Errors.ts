@@ -29,20 +29,20 @@ export class TooManySessions extends Schema.TaggedError<TooManySessions>()("TooM
   override get message(): string {
     switch (this.of) {
       case "live":
-        return `${this.limit} sessions are running, which is the limit. Kill one, or wait for one to end.`
+        return `The limit of running sessions is reached (${this.limit}). Kill one, or wait for one to end.`
       case "background":
-        return `${this.limit} finished sessions have left processes running, which is the limit. List the sessions, and kill some of those.`
+        return `The limit of finished sessions that have left processes running is reached (${this.limit}). List the sessions, and kill some of those.`
       case "host":
-        return `${this.limit} sessions are running on this host, which is its limit. Kill one of yours, or try again later.`
+        return `The host's limit of running sessions is reached (${this.limit}). Kill one of yours, or try again later.`
       case "memory":
-        return `Unread output fills the host's ${this.limit} bytes of memory, and no disk takes it. Poll the sessions that have some, or try again later.`
+        return `Unread output fills the host's ${this.limit} bytes of memory, and no disk takes it. Poll the sessions that have some.`
     }
   }
 }
 
 export class ServiceClosed extends Schema.TaggedError<ServiceClosed>()("ServiceClosed", {}) {
   override get message(): string {
-    return "The shell service has closed. Commands must start while its scope is open."
+    return "The shell service has closed. It can be used only while its scope is open."
   }
 }
 

@@ -102,8 +102,12 @@ export const resolveLimits = (options: LimitOptions): Effect.Effect<Limits, Inva
   })
 
 /** Checks a tenant's options and fills in the host's limits. */
-export const resolveTenantLimits = (host: Limits, options: TenantLimitOptions): Effect.Effect<Limits, InvalidInput> =>
-  Effect.flatMap(validateForTenant(options), (valid) => override(host, valid))
+export const resolveTenantLimits = (host: Limits, options: TenantLimitOptions): Effect.Effect<Limits, InvalidInput> => {
+  const total = Object.keys(totals).find((name) => Object.hasOwn(options, name))
+  return total === undefined
+    ? Effect.flatMap(validateForTenant(options), (valid) => override(host, valid))
+    : new InvalidInput({ message: `Invalid limits of a tenant: ${total} is a total for the host. Set it there.` })
+}
 
 const override = Effect.fnUntraced(function* (
   base: Limits,

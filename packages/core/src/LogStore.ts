@@ -17,7 +17,7 @@ export interface LogFile {
 export class LogStore extends Context.Service<
   LogStore,
   {
-    /** A new, empty file that is gone when the scope closes. */
+    /** A new, empty file that is gone when the scope closes. Neither may hang uninterruptibly on a dead disk. */
     readonly open: Effect.Effect<LogFile, LogStoreError, Scope.Scope>
   }
 >()("@unified-exec/core/LogStore") {

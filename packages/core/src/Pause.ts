@@ -4,6 +4,7 @@ import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import * as SubscriptionRef from "effect/SubscriptionRef"
 import { now } from "./internal/runtime/clock.ts"
+import { isClosing } from "./internal/runtime/scopes.ts"
 
 /** The time by which a call waits, in milliseconds. It stands still in a pause. */
 export interface PauseClock {
@@ -94,7 +95,7 @@ const make: Effect.Effect<Pause["Service"], never, Scope.Scope> = Effect.gen(fun
       () => update(({ holders }) => ({ holders: holders - 1 }))
     ),
     clock: Enclosing.useSync((enclosing) =>
-      enclosing.some(({ pause, scope }) => pause === self && scope.state._tag !== "Closed") ? inside : outside
+      enclosing.some(({ pause, scope }) => pause === self && !isClosing(scope)) ? inside : outside
     )
   }
   return self

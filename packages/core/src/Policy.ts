@@ -49,8 +49,6 @@ export class Policy extends Context.Service<Policy, Rules>()("@unified-exec/core
   static readonly layer = (rules: Rules): Layer.Layer<Policy> => Layer.succeed(Policy, rules)
 }
 
-/** The policy that is provided here, if there is one. */
-export const policyInContext: Effect.Effect<ReadonlyArray<Rules>> = Effect.map(
-  Effect.serviceOption(Policy),
-  Option.toArray
-)
+/** The policy that is provided here, if there is one, and the one that was given as an option. */
+export const policiesWith = (given?: Rules): Effect.Effect<ReadonlyArray<Rules>> =>
+  Effect.map(Effect.serviceOption(Policy), (provided) => [...Option.toArray(provided), ...(given ? [given] : [])])

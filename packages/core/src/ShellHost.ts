@@ -3,14 +3,17 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import * as Ref from "effect/Ref"
+import * as Schema from "effect/Schema"
 import * as Scope from "effect/Scope"
 import { InvalidInput, ServiceClosed, type SpawnFailed } from "./Errors.ts"
 import { makeHost } from "./internal/host/Host.ts"
+import { isClosing, makeChildScopes } from "./internal/runtime/scopes.ts"
+import { validator } from "./internal/schema/validate.ts"
 import { makeShell } from "./internal/shell/makeShell.ts"
 import { resolveLimits, resolveTenantLimits, type TenantLimitOptions } from "./Limits.ts"
 import { recordMetrics } from "./Measurements.ts"
 import { Pause } from "./Pause.ts"
-import { policyInContext, type Rules } from "./Policy.ts"
+import { policiesWith } from "./Policy.ts"
 import { type Backend, ProcessBackend, type Workspace } from "./ProcessBackend.ts"
 import type { Shell } from "./Shell.ts"
 import { type Options, UnifiedExec } from "./UnifiedExec.ts"
@@ -21,7 +24,6 @@ export interface HostOptions extends Options, Pick<Workspace, "sandbox"> {}
 /** What is left out is the host's. The host's monitors and policy apply as well as the tenant's. */
 export interface TenantOptions extends Omit<Options, "limits">, Workspace {
   readonly limits?: TenantLimitOptions | undefined
-  readonly policy?: Rules | undefined
 }
 
 export interface Tenant {
@@ -63,14 +65,31 @@ export class ShellHost extends Context.Service<
     )
 }
 
+const strings = Schema.optional(Schema.Array(Schema.String))
+const checkedElsewhere = Schema.optional(Schema.Unknown)
+
+const validateTenant = validator(
+  "tenant",
+  Schema.Struct({
+    name: Schema.NonEmptyString,
+    cwd: Schema.optional(Schema.String),
+    passEnv: strings,
+    sandbox: Schema.optional(Schema.Struct({ allowHost: strings, allowWrite: strings })),
+    limits: checkedElsewhere,
+    policy: checkedElsewhere,
+    monitors: checkedElsewhere,
+    measurements: checkedElsewhere
+  })
+)
+
 const make = Effect.fnUntraced(function* (
   defaults: HostOptions
 ): Effect.fn.Return<ShellHost["Service"], InvalidInput, ProcessBackend | Scope.Scope> {
   const backend = yield* ProcessBackend
   const hostLimits = yield* resolveLimits(defaults.limits ?? {})
-  const hostPolicies = yield* policyInContext
+  const hostPolicies = yield* policiesWith(defaults.policy)
   const host = yield* makeHost(hostLimits)
-  const tenantScopes = yield* Scope.fork(yield* Effect.scope, "parallel")
+  const makeTenantScope = yield* makeChildScopes
   const names = yield* Ref.make<ReadonlyArray<string>>([])
 
   const takeName = (name: string): Effect.Effect<void, InvalidInput, Scope.Scope> => {
@@ -83,6 +102,7 @@ const make = Effect.fnUntraced(function* (
   }
 
   const build = Effect.fnUntraced(function* (name: string, options: TenantOptions) {
+    yield* validateTenant({ ...options, name })
     const limits = yield* resolveTenantLimits(hostLimits, options.limits ?? {})
     const naming = yield* Scope.fork(yield* Effect.scope)
     yield* Scope.provide(takeName(name), naming)
@@ -93,7 +113,7 @@ const make = Effect.fnUntraced(function* (
         sandbox: options.sandbox ?? defaults.sandbox
       }),
       limits,
-      policies: [...hostPolicies, ...(yield* policyInContext), ...(options.policy ? [options.policy] : [])],
+      policies: [...hostPolicies, ...(yield* policiesWith(options.policy))],
       monitors: [...(defaults.monitors ?? []), ...(options.monitors ?? [])],
       measurements: options.measurements ?? defaults.measurements ?? recordMetrics
     })
@@ -103,9 +123,9 @@ const make = Effect.fnUntraced(function* (
   })
 
   const open: ShellHost["Service"]["open"] = Effect.fnUntraced(function* (name, options = {}) {
-    const scope = yield* Effect.acquireRelease(Scope.fork(tenantScopes), (own) => Scope.close(own, Exit.void))
-    if (scope.state._tag === "Closed") return yield* new ServiceClosed()
-    return yield* Effect.onError(Scope.provide(build(name, options), scope), () => Scope.close(scope, Exit.void))
+    const { scope, close } = yield* Effect.acquireRelease(makeTenantScope, (child) => child.close)
+    if (isClosing(scope)) return yield* new ServiceClosed()
+    return yield* Effect.onError(Scope.provide(build(name, options), scope), () => close)
   })
 
   return { open, tenants: Ref.get(names) }

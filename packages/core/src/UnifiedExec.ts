@@ -8,7 +8,7 @@ import { type LimitOptions, resolveLimits } from "./Limits.ts"
 import { type Measurements, recordMetrics } from "./Measurements.ts"
 import type { Monitor } from "./Monitor.ts"
 import { Pause } from "./Pause.ts"
-import { policyInContext } from "./Policy.ts"
+import { policiesWith, type Rules } from "./Policy.ts"
 import { ProcessBackend } from "./ProcessBackend.ts"
 import type { Shell } from "./Shell.ts"
 
@@ -16,6 +16,8 @@ export type * from "./Shell.ts"
 
 export interface Options {
   readonly limits?: LimitOptions | undefined
+  /** Applies as well as a `Policy` that is provided to the layer. */
+  readonly policy?: Rules | undefined
   readonly monitors?: ReadonlyArray<Monitor> | undefined
   /** In place of `Measurements.recordMetrics`. */
   readonly measurements?: Measurements | undefined
@@ -39,7 +41,7 @@ export class UnifiedExec extends Context.Service<UnifiedExec, Shell>()("@unified
         const { shell, pause } = yield* makeShell(yield* makeHost(limits), {
           backend: yield* ProcessBackend,
           limits,
-          policies: yield* policyInContext,
+          policies: yield* policiesWith(options.policy),
           monitors: options.monitors ?? [],
           measurements: options.measurements ?? recordMetrics
         })

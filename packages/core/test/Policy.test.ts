@@ -112,3 +112,21 @@ it.effect(
     })
   )
 )
+
+it.effect(
+  "sends keep their order, however long the policy takes over each",
+  on(
+    echo,
+    function* (shell) {
+      const { id } = yield* shell.exec({ cmd, tty: true })
+      yield* Effect.forEach(["slow", "-", "slow", "+"], (input) => shell.send(id, { input }), { concurrency: 4 })
+      assert.strictEqual((yield* shell.poll(id)).text, "slow-slow+")
+    },
+    {
+      policy: {
+        decide: (action) =>
+          Effect.delay(Effect.succeed(Policy.allow), action._tag === "Write" ? Redacted.value(action.input).length : 0)
+      }
+    }
+  )
+)

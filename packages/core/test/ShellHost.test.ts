@@ -7,6 +7,8 @@ import { at, codeOf, forever, now, steps } from "./support.ts"
 const scripts = {
   hi: steps("hi"),
   endless: steps(forever),
+  stubborn: (self) => Effect.andThen(self.trapSignals, Effect.never),
+  unread: steps(300, "x".repeat(40_000), forever),
   pwd: ({ emit, request }) => emit(request.cwd)
 } satisfies ScriptedBackend.Scripts
 
@@ -83,6 +85,32 @@ it.effect(
   })
 )
 
+it.effect("closing the host waits for a tenant that is already closing", () =>
+  Effect.gen(function* () {
+    const outer = yield* Effect.scope
+    yield* Effect.gen(function* () {
+      const scope = yield* Scope.make()
+      const { shell } = yield* ShellHost.use((host) => Scope.provide(host.open("ada"), scope))
+      yield* shell.exec({ cmd: "stubborn", wait: 250 })
+      yield* Effect.forkIn(Scope.close(scope, Exit.void), outer, { startImmediately: true })
+    }).pipe(Effect.provide(TestShell.layerHost(scripts)))
+    assert.strictEqual(yield* now, 1250)
+  }).pipe(TestShell.run)
+)
+
+it.effect(
+  "a tenant whose unread output fills the memory is refused, and no other",
+  onHost(
+    function* (host) {
+      const [{ shell: ada }, { shell: bob }] = [yield* host.open("ada"), yield* host.open("bob")]
+      yield* Effect.andThen(ada.exec({ cmd: "unread", wait: 250 }), Effect.sleep(100))
+      assert.deepInclude(yield* Effect.flip(ada.exec({ cmd: "hi" })), { of: "memory" })
+      assert.strictEqual((yield* bob.exec({ cmd: "hi" })).text, "hi")
+    },
+    { limits: { memoryBytes: 30_000 }, logStore: Layer.empty }
+  )
+)
+
 it.effect("closing the host ends every tenant", () =>
   Effect.gen(function* () {
     const outer = yield* Effect.scope
@@ -120,7 +148,10 @@ it.effect(
   "a tenant cannot set a total, and one that fails to open takes no name",
   onHost(function* (host) {
     const limits = { liveSessions: 1, memoryBytes: 1e12 }
-    assert.include((yield* Effect.flip(host.open("ada", { limits }))).message, "memoryBytes")
+    assert.include((yield* Effect.flip(host.open("ada", { limits }))).message, "memoryBytes is a total for the host")
+    assert.include((yield* Effect.flip(host.open(""))).message, "name")
+    const misplaced = { cwd: "/", log: false }
+    assert.include((yield* Effect.flip(host.open("ada", misplaced))).message, "log")
     assert.isEmpty(yield* host.tenants)
   })
 )

@@ -3,7 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { type LogFile, LogStore, LogStoreError } from "@unified-exec/core/LogStore"
 import type { FileHandle } from "node:fs/promises"
-import { errorMessage } from "./internal/os.ts"
+import { errorMessage, realSleep } from "./internal/os.ts"
 import { openNameless } from "./internal/temporary.ts"
 
 const io = <A>(run: () => Promise<A>): Effect.Effect<A, LogStoreError> =>
@@ -23,8 +23,18 @@ const logFile = (handle: FileHandle): LogFile => ({
   read: (position, length) => io(async () => (await handle.read(new Uint8Array(length), 0, length, position)).buffer)
 })
 
+/** A disk that hangs is left to close the file in its own time. */
+const CLOSE_PATIENCE = 1000
+
 export const layer: Layer.Layer<LogStore> = Layer.succeed(LogStore, {
-  open: Effect.acquireRelease(io(openNameless), (handle) => Effect.ignore(io(() => handle.close()))).pipe(
+  open: Effect.acquireRelease(
+    Effect.sync(() => ({ opening: openNameless() })),
+    ({ opening }) => {
+      const close = Effect.ignore(io(async () => (await opening).close()))
+      return Effect.raceFirst(close, realSleep(CLOSE_PATIENCE))
+    }
+  ).pipe(
+    Effect.flatMap(({ opening }) => io(() => opening)),
     Effect.map(logFile)
   )
 })

@@ -11,7 +11,6 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Layer from "effect/Layer"
 import * as Scope from "effect/Scope"
-import { Policy } from "@unified-exec/core/Policy"
 import { type TenantOptions as EffectTenantOptions, ShellHost } from "@unified-exec/core/ShellHost"
 import { type PromisePolicy, toRules } from "./internal/promise/policy.ts"
 import { type PromiseShell, toPromises } from "./internal/promise/toPromises.ts"
@@ -20,7 +19,7 @@ import * as NodeShellHost from "./NodeShellHost.ts"
 export type { PromisePolicy } from "./internal/promise/policy.ts"
 export type { Cancellable, PromiseShell, ToolResult } from "./internal/promise/toPromises.ts"
 
-export interface Options extends NodeShellHost.Options {
+export interface Options extends Omit<NodeShellHost.Options, "policy"> {
   readonly policy?: PromisePolicy | undefined
 }
 
@@ -39,7 +38,7 @@ export interface PromiseHost extends AsyncDisposable {
 
 /** A host with one tenant. */
 export const openShell = (options: Options = {}): Promise<PromiseShell> =>
-  own(Scope.makeUnsafe(), (scope, close) =>
+  inScope(Scope.makeUnsafe(), (scope, close) =>
     makeHost(options).pipe(
       Effect.flatMap((host) => host.open("default")),
       Effect.map((tenant) => toPromises(tenant, scope, close))
@@ -48,11 +47,11 @@ export const openShell = (options: Options = {}): Promise<PromiseShell> =>
 
 /** A host for many tenants, such as conversations or users. Its options are their defaults. */
 export const openHost = (options: Options = {}): Promise<PromiseHost> =>
-  own(Scope.makeUnsafe(), (hostScope, closeHost) =>
+  inScope(Scope.makeUnsafe(), (hostScope, closeHost) =>
     Effect.map(makeHost(options), (host): PromiseHost => {
       const tenantScopes = Scope.forkUnsafe(hostScope, "parallel")
       const openTenant: PromiseHost["openTenant"] = (name, { policy, ...rest } = {}) =>
-        own(Scope.forkUnsafe(tenantScopes), (scope, close) =>
+        inScope(Scope.forkUnsafe(tenantScopes), (scope, close) =>
           Effect.map(host.open(name, { ...rest, policy: policy && toRules(policy) }), (tenant) =>
             toPromises(tenant, scope, close)
           )
@@ -66,15 +65,14 @@ export const openHost = (options: Options = {}): Promise<PromiseHost> =>
     })
   )
 
-const makeHost = (options: Options) =>
-  NodeShellHost.layer(options).pipe(
-    Layer.provide(options.policy === undefined ? Layer.empty : Policy.layer(toRules(options.policy))),
-    Layer.build,
-    Effect.map(Context.get(ShellHost))
+const makeHost = ({ policy, ...options }: Options) =>
+  Effect.map(
+    Layer.build(NodeShellHost.layer({ ...options, policy: policy && toRules(policy) })),
+    Context.get(ShellHost)
   )
 
 /** Makes something in `scope`, and gives it the function that closes that. Every call of it waits for the end. */
-const own = <A, E>(
+const inScope = <A, E>(
   scope: Scope.Closeable,
   make: (scope: Scope.Scope, close: () => Promise<void>) => Effect.Effect<A, E, Scope.Scope>
 ): Promise<A> => {

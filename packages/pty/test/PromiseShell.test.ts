@@ -62,6 +62,8 @@ it("closing withdraws a question that is still open", async () => {
 it("sends, and follows without consuming", async () => {
   await using shell = await openShell()
   const { id } = await shell.exec({ cmd: "echo ready; cat", stdin: true, ...ready })
+  const idle = shell.follow(id, { from: 6 }, { signal: AbortSignal.timeout(10) })
+  await expect(Array.fromAsync(idle)).rejects.toMatchObject({ name: "TimeoutError" })
   await shell.send(id, { input: "typed\n", eof: true })
   const chunks = await Array.fromAsync(shell.follow(id, { from: 1 }), ({ bytes }) => bytes)
   assert.strictEqual(Buffer.concat(chunks).toString(), "eady\ntyped\n")
@@ -92,5 +94,6 @@ it("a host's tenants close one by one, or with the host", async () => {
   await host.close()
   assert.deepStrictEqual(alive(), [false, false])
   await expect(bob.list()).rejects.toMatchObject({ _tag: "ServiceClosed" })
+  await expect(Array.fromAsync(bob.follow(second.id))).rejects.toMatchObject({ _tag: "ServiceClosed" })
   await expect(host.openTenant("eve")).rejects.toMatchObject({ _tag: "ServiceClosed" })
 })

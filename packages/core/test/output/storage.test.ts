@@ -1,5 +1,5 @@
 import { assert, describe, it } from "@effect/vitest"
-import { LogStore, LogStoreError, type Shell } from "@unified-exec/core"
+import { LogStore, LogStoreError, type Shell, Until } from "@unified-exec/core"
 import { TestShell } from "@unified-exec/test"
 import { Effect, Fiber, Layer, Option } from "effect"
 import { makeOutputStore } from "../../src/internal/output/OutputStore.ts"
@@ -171,6 +171,29 @@ describe("a disk", () => {
         assert.strictEqual(yield* assertEnds(shell, id, /^$/), output.length)
       },
       { logStore: storeWith((file) => ({ write: (...args) => Effect.delay(file.write(...args), 100) })), limits: tight }
+    )
+  )
+
+  it.effect(
+    "that holds a flood back does not make it look idle",
+    on(
+      flood,
+      function* (shell) {
+        assert.strictEqual((yield* shell.exec({ cmd, until: Until.idle(50) })).ended, "exit")
+      },
+      { logStore: storeWith((file) => ({ write: (...args) => Effect.delay(file.write(...args), 100) })), limits: tight }
+    )
+  )
+
+  it.effect(
+    "whose reads hang costs one grace, not one for each block",
+    on(
+      flood,
+      function* (shell) {
+        yield* assertEnds(shell, (yield* shell.exec({ cmd })).id, /too slow/)
+        assert.strictEqual(yield* now, 5000)
+      },
+      { limits: small, logStore: storeWith(() => ({ read: () => Effect.never })) }
     )
   )
 

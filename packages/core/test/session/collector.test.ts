@@ -271,6 +271,14 @@ describe("calls", () => {
   )
 
   it.effect(
+    "so does one that a child prints across the exit",
+    on(steps(bytes("aé").subarray(0, 2), exit(), 500, bytes("é").subarray(1)), function* (shell) {
+      const first = yield* shell.exec({ cmd })
+      assert.deepStrictEqual([first.text, (yield* Effect.delay(shell.poll(first.id), 1000)).text], ["a", "é"])
+    })
+  )
+
+  it.effect(
     "an interrupted poll loses no output",
     on(steps(300, "a", 1000, "b"), function* (shell) {
       const { id } = yield* shell.exec({ cmd, wait: 250 })

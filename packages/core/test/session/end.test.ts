@@ -1,5 +1,5 @@
 import { assert, describe, it } from "@effect/vitest"
-import { Measurements, type Monitor, Pause, ProcessBackend, UnifiedExec } from "@unified-exec/core"
+import { Measurements, type Monitor, Pause, ProcessBackend, UnifiedExec, Until } from "@unified-exec/core"
 import { ScriptedBackend, TestShell } from "@unified-exec/test"
 import { Duration, Effect, Fiber, Layer, Logger, Metric, Redacted, Scope, Stream } from "effect"
 import { at, bytes, cmd, codeOf, exit, forever, now, on, steps, text } from "../support.ts"
@@ -245,6 +245,46 @@ describe("the exit watcher", () => {
       },
       { monitors: [({ drained }) => drained] }
     )
+  )
+
+  it.effect(
+    "End does not wait for a poll that follows the command's children",
+    on(steps(exit(), forever), function* (shell) {
+      const { id } = yield* shell.exec({ cmd })
+      yield* at(0, shell.poll(id, { until: Until.pattern("never") }))
+      yield* shell.awaitEnd(id)
+      assert.strictEqual(yield* now, 100)
+    })
+  )
+
+  it.effect("closing waits for a session that an interrupted exec is already killing", () =>
+    Effect.gen(function* () {
+      const outer = yield* Effect.scope
+      const { events, shell } = yield* Effect.gen(function* () {
+        const service = yield* UnifiedExec
+        const stream = yield* Scope.provide(service.events(), outer)
+        yield* Effect.forkIn(Effect.timeoutOption(service.exec({ cmd }), 100), outer)
+        yield* Effect.sleep(200)
+        return { events: stream, shell: service }
+      }).pipe(Effect.provide(TestShell.layer((self) => Effect.andThen(self.trapSignals, Effect.never))))
+      assert.deepStrictEqual([yield* now, yield* shell.list], [1100, []])
+      assert.strictEqual((yield* Stream.runCollect(events)).at(-1)?._tag, "End")
+    }).pipe(TestShell.run)
+  )
+
+  it.effect("an exec that is interrupted at any turn lets its layer close", () =>
+    Effect.forEach(Array.from({ length: 25 }), (_, turns) =>
+      Effect.gen(function* () {
+        const layer = TestShell.layer(steps("out"), { monitors: [denyAfterExit(0)] })
+        const fiber = yield* UnifiedExec.use((shell) => shell.exec({ cmd })).pipe(
+          Effect.provide(layer),
+          Effect.forkChild
+        )
+        yield* Effect.replicateEffect(Effect.yieldNow, turns)
+        yield* Fiber.interrupt(fiber)
+        assert.strictEqual(fiber.pollUnsafe()?._tag, "Failure")
+      })
+    ).pipe(TestShell.run)
   )
 
   it.effect("a backend whose terminate dies still closes, with one failed End", () => {

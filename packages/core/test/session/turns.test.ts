@@ -60,6 +60,15 @@ describe("calls on one session", () => {
     })
   )
 
+  it.effect(
+    "a write whose wait ran out before its turn still gets the shortest wait",
+    on(echo, function* (shell) {
+      const { id } = yield* shell.exec({ cmd, stdin: true, wait: 250 })
+      yield* at(0, shell.write(id, { input: "a", wait: 3000 }))
+      assert.deepStrictEqual(brief(yield* shell.write(id, { input: "b" })), ["deadline", "b", 3250])
+    })
+  )
+
   for (const input of ["", "x"]) {
     it.effect(
       `Ctrl-C does not wait for a ${input ? "write" : "poll"}`,
@@ -74,7 +83,7 @@ describe("calls on one session", () => {
           yield* Effect.sleep(1000)
           const reply = yield* shell.write(id, { keys: ["Ctrl+C"] })
           const { ended, text } = yield* Fiber.join(waiting)
-          assert.deepStrictEqual([ended, text + reply.text, yield* now], ["superseded", "SIGINT at 1250", 1500])
+          assert.deepStrictEqual([ended, text, reply.text, yield* now], ["superseded", "", "SIGINT at 1250", 1500])
         }
       )
     )

@@ -10,16 +10,22 @@ import { makeStorage, type Storage } from "../output/Storage.ts"
 /** The budgets that tenants share. */
 export interface Host {
   readonly storage: Storage
-  /** A place for one running command, until the scope closes. */
-  readonly admit: Effect.Effect<void, TooManySessions, Scope.Scope>
+  /**
+   * A place for one running command, until the scope closes. When unread output has used up the memory, only a
+   * tenant that has some is refused, since no other could do anything about it.
+   */
+  readonly admit: (hasUnreadOutput: boolean) => Effect.Effect<void, TooManySessions, Scope.Scope>
 }
 
 export const makeHost = Effect.fnUntraced(function* (limits: HostLimits): Effect.fn.Return<Host, never, Scope.Scope> {
   const storage = yield* makeStorage(Option.getOrUndefined(yield* Effect.serviceOption(LogStore)), limits)
   const takePlace = yield* makePlaces(limits.totalLiveSessions, "host")
-  const admit = Effect.flatMap(storage.isExhausted, (isExhausted) =>
-    isExhausted ? new TooManySessions({ of: "memory", limit: limits.memoryBytes }) : takePlace
-  )
+  const admit: Host["admit"] = Effect.fnUntraced(function* (hasUnreadOutput) {
+    if (hasUnreadOutput && (yield* storage.isExhausted)) {
+      return yield* new TooManySessions({ of: "memory", limit: limits.memoryBytes })
+    }
+    yield* takePlace
+  })
   return { storage, admit }
 })
 

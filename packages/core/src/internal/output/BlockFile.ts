@@ -1,3 +1,4 @@
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Fiber from "effect/Fiber"
@@ -5,6 +6,7 @@ import * as Scope from "effect/Scope"
 import { type LogFile, type LogStore, LogStoreError } from "../../LogStore.ts"
 import { causeMessage } from "../runtime/callbacks.ts"
 import { timer } from "../runtime/clock.ts"
+import { isClosing } from "../runtime/scopes.ts"
 
 export const TOO_SLOW = "the disk is too slow"
 
@@ -31,7 +33,7 @@ export class DiskQuota {
   }
 }
 
-/** A file with a slot for each block. An operation that hangs fails with `TOO_SLOW`. */
+/** A file with a slot for each block. Once an operation has hung, it and all others fail with `TOO_SLOW`. */
 export interface BlockFile {
   /** The position of an empty slot of this length, unless the file would have to grow past the quota. */
   readonly takeSlot: (length: number) => number | undefined
@@ -59,19 +61,23 @@ export const makeBlockFile = Effect.fnUntraced(function* (
   )
 
   const grow = (length: number): number | undefined => {
-    if (scope.state._tag === "Closed" || !quota.take(length)) return undefined
+    if (isClosing(scope) || !quota.take(length)) return undefined
     size += length
     return size - length
   }
 
+  const hung = yield* Deferred.make<never, LogStoreError>()
+  const giveUp = Effect.andThen(Deferred.fail(hung, new LogStoreError({ message: TOO_SLOW })), Deferred.await(hung))
+
   const use = <A>(operation: (file: LogFile) => Effect.Effect<A, LogStoreError>): Effect.Effect<A, LogStoreError> =>
-    Effect.raceFirst(
+    Effect.raceAllFirst([
+      Deferred.await(hung),
       Effect.catchCause(
         Effect.flatMap(Fiber.join(opening), operation),
         (cause) => new LogStoreError({ message: causeMessage(cause) })
       ),
-      Effect.andThen(timer(grace), new LogStoreError({ message: TOO_SLOW }))
-    )
+      Effect.andThen(timer(grace), giveUp)
+    ])
 
   return {
     takeSlot: (length) => freeSlots.get(length)?.pop() ?? grow(length),

@@ -64,9 +64,9 @@ export class Blocks {
     return filled
   }
 
-  /** Ends the open block where it is, so that it can leave memory, unless that would free next to nothing. */
-  sealEarly(): void {
-    if (this.#open.length >= this.#options.blockBytes / 16) this.#seal()
+  /** Ends the open block where it is, so that it can leave memory, unless that would free fewer than `bytes`. */
+  sealEarly(bytes: number): void {
+    if (this.#open.length >= bytes) this.#seal()
   }
 
   #seal(): void {
@@ -120,7 +120,7 @@ export class Blocks {
     return highest
   }
 
-  /** Blocks in memory that only the log needs, and keeps for good. Later ones give way as more output comes. */
+  /** The blocks in memory that lie in the first half of the log's quota, and that no other reader needs. */
   logStartInMemory(): Array<Block> {
     const head = this.#options.log?.head ?? 0
     return this.#sealed.filter(

@@ -4,7 +4,7 @@ export const Priority = {
   Optional: 0,
   /** The transcript of a command whose `End` has been published. */
   Wanted: 1,
-  /** What a call, the screen or an `End` has yet to read. It is never dropped. */
+  /** What a call, the screen or an `End` has yet to read. It is lost only if a disk that took it then fails. */
   Required: 2
 } as const
 export type Priority = (typeof Priority)[keyof typeof Priority]

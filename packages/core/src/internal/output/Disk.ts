@@ -8,7 +8,7 @@ import { Priority } from "./Claim.ts"
 export const OVER_TOTAL = "the logs of all sessions are over their quota"
 
 /** A block, and the session's output that it is part of. */
-export interface Placed {
+export interface OwnedBlock {
   readonly owner: Blocks
   readonly block: Block
 }
@@ -27,7 +27,7 @@ export interface Disk {
    * that order. If the disk hangs, it counts as failed for `all`.
    */
   readonly write: (
-    batch: ReadonlyArray<Placed>,
+    batch: ReadonlyArray<OwnedBlock>,
     sessions: { readonly finished: Iterable<Blocks>; readonly all: () => Iterable<Blocks> }
   ) => Effect.Effect<boolean>
   readonly remove: (owner: Blocks) => Effect.Effect<void>
@@ -66,7 +66,7 @@ export const makeDisk = (store: LogStore["Service"], { totalLogBytes, diskGrace 
     yield* remove(owner)
   })
 
-  const makeRoom = Effect.fnUntraced(function* (batch: ReadonlyArray<Placed>, finished: Iterable<Blocks>) {
+  const makeRoom = Effect.fnUntraced(function* (batch: ReadonlyArray<OwnedBlock>, finished: Iterable<Blocks>) {
     const growth = batch
       .filter(({ owner, block }) => files.get(owner)?.hasFreeSlot(block.length) !== true)
       .reduce((sum, { block }) => sum + block.length, 0)

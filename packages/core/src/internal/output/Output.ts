@@ -26,7 +26,7 @@ export interface LogState {
   readonly dropReason: () => string | undefined
 }
 
-/** A session's output, as its readers see it. Each keeps its own offset, and nothing that one does affects another. */
+/** A session's output, as its readers see it. Each keeps its own offset, and reading consumes nothing. */
 export interface Output {
   /** The number of bytes so far. */
   readonly end: number

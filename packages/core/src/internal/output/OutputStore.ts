@@ -5,6 +5,7 @@ import type * as Scope from "effect/Scope"
 import { Notifier } from "../runtime/Notifier.ts"
 import { Blocks } from "./Blocks.ts"
 import { backlogFrom } from "./Claim.ts"
+import type { Flow } from "./Flow.ts"
 import { BLOCK_BYTES } from "./Memory.ts"
 import type { LogState, Output, Piece } from "./Output.ts"
 import type { Storage } from "./Storage.ts"
@@ -23,8 +24,8 @@ export interface StoreLimits {
 export interface OutputStore {
   readonly output: Output
   readonly append: (chunk: Uint8Array) => void
-  /** Runs for as long as the session does. It holds a flood back while the host's memory is full. */
-  readonly backPressure: (holdOutput: Effect.Effect<void, never, Scope.Scope>) => Effect.Effect<never>
+  /** Runs for as long as the session does. It holds a flood back while the host's memory is crowded. */
+  readonly backPressure: (flow: Flow) => Effect.Effect<never>
   /** The command has ended, so its output is the first to leave memory. */
   readonly retire: Effect.Effect<void>
 }
@@ -55,10 +56,11 @@ export const makeOutputStore = Effect.fnUntraced(function* (
   const append = (chunk: Uint8Array): void => {
     // Only a process that could not be killed prints after its session is gone.
     if (Ref.getUnsafe(users) === 0) return
+    const usedBefore = storage.memory.used
     const filledBlock = blocks.append(chunk)
     incomplete = incompleteEnding(incomplete, chunk)
-    if (filledBlock || storage.isFull()) storage.review(blocks)
-    if (filledBlock && storage.isFull()) overflowed.notify()
+    if (filledBlock || storage.memory.used > usedBefore) storage.review(blocks)
+    if (filledBlock && storage.isCrowded()) overflowed.notify()
     arrived.notify()
   }
 
@@ -84,15 +86,12 @@ export const makeOutputStore = Effect.fnUntraced(function* (
       })
     })
 
-  const holdUntilRelieved = (holdOutput: Effect.Effect<void, never, Scope.Scope>): Effect.Effect<void> =>
-    Effect.scoped(Effect.andThen(holdOutput, storage.relieved))
-
   return {
     append,
     retire: Effect.sync(() => storage.retire(blocks)),
-    backPressure: (holdOutput) =>
+    backPressure: (flow) =>
       Effect.suspend(() => overflowed.next()).pipe(
-        Effect.andThen(holdUntilRelieved(holdOutput)),
+        Effect.andThen(flow.holdDuring(storage.relieved)),
         Effect.forever({ disableYield: true })
       ),
     output: {

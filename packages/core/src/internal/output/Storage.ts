@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
 import * as Iterable from "effect/Iterable"
 import * as Queue from "effect/Queue"
 import type * as Scope from "effect/Scope"
@@ -7,7 +8,7 @@ import { forkNow } from "../runtime/fibers.ts"
 import { Notifier } from "../runtime/Notifier.ts"
 import type { Blocks } from "./Blocks.ts"
 import { Priority } from "./Claim.ts"
-import { type DiskLimits, makeDisk, OVER_TOTAL, type Placed } from "./Disk.ts"
+import { type DiskLimits, makeDisk, OVER_TOTAL, type OwnedBlock } from "./Disk.ts"
 import { BATCH_BLOCKS, Memory } from "./Memory.ts"
 
 const FORGOTTEN = "the session has been forgotten"
@@ -25,8 +26,9 @@ export interface Storage {
   readonly review: (owner: Blocks) => void
   readonly retire: (owner: Blocks) => void
   readonly remove: (owner: Blocks) => Effect.Effect<void>
-  readonly isFull: () => boolean
-  /** Completes when memory is no longer full, or when nothing more can be done about that. */
+  /** More than a third of the budget is in use, so output is being moved out. */
+  readonly isCrowded: () => boolean
+  /** Completes when memory is no longer crowded, or when nothing more can be done about that. */
   readonly relieved: Effect.Effect<void>
   /** Whether output that can be neither moved nor dropped takes the whole budget. */
   readonly isExhausted: Effect.Effect<boolean>
@@ -41,62 +43,76 @@ export const makeStorage = Effect.fnUntraced(function* (
   const running = new Set<Blocks>()
   /** In the order in which they ended. */
   const finished = new Set<Blocks>()
-  const reviews = yield* Queue.unbounded<Blocks | undefined>()
+  const reviews = yield* Queue.unbounded<ReadonlyArray<Blocks>>()
   const relief = new Notifier()
 
-  // The rest is for what is under way: output that comes during a write, and replies until they are collected.
-  const excess = (): number => memory.used - limits.memoryBytes / 3
-  const isFull = (): boolean => excess() > 0
+  // Output gets a third of the budget, and a second third for what is costly to move or drop. The last is for what
+  // is under way: output that comes during a write, and replies that have not been collected as garbage.
+  const share = limits.memoryBytes / 3
+  const isCrowded = (): boolean => memory.used > share
+  const isCritical = (): boolean => memory.used > 2 * share
+  // Sealing for every few bytes would make a block of each. Even thousands of sessions fit below this.
+  const worthSealing = limits.memoryBytes / 16_384
   const all = (): Array<Blocks> => [...finished, ...running]
-
-  /** Blocks in the order in which they should leave memory, up to a priority. */
-  function* leastNeeded(highest: Priority, include: (owner: Blocks) => boolean): Generator<Placed> {
-    for (const owner of largestFirst(finished, include)) yield* residentIn(owner, highest)
-    for (const owner of largestFirst(running, include)) yield* residentIn(owner, Priority.Optional)
-    for (const owner of largestFirst(all(), include)) {
-      owner.sealEarly()
-      yield* residentIn(owner, highest)
-    }
-  }
 
   const isWritable = (owner: Blocks): boolean => disk !== undefined && disk.faultOf(owner) === undefined
 
   /** The start of a log is written at once. Its end may soon give way to newer output, so it waits for a shortage. */
-  const dueIn = (owner: Blocks): Array<Placed> =>
+  const logStartOf = (owner: Blocks): Array<OwnedBlock> =>
     isWritable(owner) ? owner.logStartInMemory().map((block) => ({ owner, block })) : []
 
-  const nextBatch = (reviewed: ReadonlyArray<Blocks>): ReadonlyArray<Placed> =>
-    isFull()
-      ? takeBytes(leastNeeded(Priority.Required, isWritable), excess())
-      : reviewed.flatMap(dueIn).slice(0, BATCH_BLOCKS)
+  /** In the order in which they should go to disk. A running command's reply stays off it for as long as possible. */
+  function* toWrite(): Generator<OwnedBlock> {
+    for (const owner of largestFirst(finished, isWritable)) yield* residentIn(owner, Priority.Required)
+    for (const owner of largestFirst(running, isWritable)) yield* residentIn(owner, Priority.Optional)
+    for (const owner of largestFirst(isCritical() ? all() : finished, isWritable)) {
+      owner.sealEarly(worthSealing)
+      yield* residentIn(owner, Priority.Required)
+    }
+  }
 
-  const dropWhileFull = (): void => {
-    for (const highest of [Priority.Optional, Priority.Wanted]) {
-      if (!isFull()) return
-      for (const { owner, block } of leastNeeded(highest, () => true)) {
-        owner.drop(block, disk?.faultOf(owner) ?? OVER_TOTAL)
-        if (!isFull()) return
+  const nextBatch = (reviewed: ReadonlyArray<Blocks>): ReadonlyArray<OwnedBlock> =>
+    isCrowded() ? takeBytes(toWrite(), memory.used - share) : reviewed.flatMap(logStartOf).slice(0, BATCH_BLOCKS)
+
+  const drop = (owners: Iterable<Blocks>, highest: Priority, isNeeded: () => boolean): void => {
+    for (const owner of owners) {
+      if (!isNeeded()) return
+      if (highest > Priority.Optional) owner.sealEarly(worthSealing)
+      for (const { block } of residentIn(owner, highest)) {
+        if (isNeeded()) owner.drop(block, disk?.faultOf(owner) ?? OVER_TOTAL)
       }
     }
   }
 
+  /** What the disk did not take. */
+  const dropExcess = (): void => {
+    drop(finished, Priority.Optional, isCrowded)
+    if (isCrowded())
+      drop(
+        largestFirst(running, () => true),
+        Priority.Optional,
+        isCrowded
+      )
+    drop(finished, Priority.Wanted, isCritical)
+  }
+
   const tidy = Effect.gen(function* () {
-    const reviewed = [...new Set(yield* Queue.takeAll(reviews))].filter((owner) => owner !== undefined)
+    const reviewed = [...new Set((yield* Queue.takeAll(reviews)).flat())]
     while (disk !== undefined && (yield* disk.write(nextBatch(reviewed), { finished, all }))) {
-      if (!isFull()) relief.notify()
+      if (!isCrowded()) relief.notify()
     }
-    dropWhileFull()
+    dropExcess()
     relief.notify()
   })
-  yield* Effect.addFinalizer(() => Effect.sync(() => relief.notify()))
-  yield* Effect.addFinalizer(() => Queue.shutdown(reviews))
-  yield* forkNow(Effect.forever(tidy, { disableYield: true }))
+  const tidying = yield* forkNow(Effect.forever(tidy, { disableYield: true }))
 
-  const relieved = Effect.suspend(() =>
-    isFull() && Queue.offerUnsafe(reviews, undefined) ? relief.next() : Effect.void
-  )
+  const relieved = Effect.suspend(() => {
+    if (!isCrowded()) return Effect.void
+    Queue.offerUnsafe(reviews, [])
+    return Effect.raceAll([relief.next(), Effect.asVoid(Fiber.await(tidying))])
+  })
   const review = (owner: Blocks): void => {
-    if (isFull() || dueIn(owner).length > 0) Queue.offerUnsafe(reviews, owner)
+    if (isCrowded() || logStartOf(owner).length > 0) Queue.offerUnsafe(reviews, [owner])
   }
   const isOverBudget = (): boolean => memory.used > limits.memoryBytes
 
@@ -116,7 +132,7 @@ export const makeStorage = Effect.fnUntraced(function* (
         owner.dropAll(FORGOTTEN)
         return disk?.remove(owner) ?? Effect.void
       }),
-    isFull,
+    isCrowded,
     relieved,
     isExhausted: Effect.suspend(() => (isOverBudget() ? Effect.map(relieved, isOverBudget) : Effect.succeed(false)))
   }
@@ -127,14 +143,14 @@ const largestFirst = (owners: Iterable<Blocks>, include: (owner: Blocks) => bool
     .toSorted((a, b) => b.size - a.size)
     .map(({ owner }) => owner)
 
-const residentIn = (owner: Blocks, highest: Priority): Array<Placed> =>
+const residentIn = (owner: Blocks, highest: Priority): Array<OwnedBlock> =>
   owner.sealed
     .filter((block) => block.place === "Memory" && (owner.priorityOf(block) ?? Priority.Optional) <= highest)
     .map((block) => ({ owner, block }))
 
 /** One batch of different blocks: the first ones that make up `bytes`. */
-const takeBytes = (candidates: Iterable<Placed>, bytes: number): ReadonlyArray<Placed> => {
-  const batch: Array<Placed> = []
+const takeBytes = (candidates: Iterable<OwnedBlock>, bytes: number): ReadonlyArray<OwnedBlock> => {
+  const batch: Array<OwnedBlock> = []
   let total = 0
   for (const candidate of candidates) {
     if (batch.some(({ block }) => block === candidate.block)) continue

@@ -27,7 +27,7 @@ export const makeDeltas = Effect.fnUntraced(function* (
   { deltaBytes, deltaCount, subscriberBytes }: DeltaLimits
 ): Effect.fn.Return<Deltas, never, Scope.Scope> {
   let budget = deltaCount
-  const isWanted = (): boolean => budget > 0 && observers.areWatching(id)
+  const isWanted = (): boolean => budget > 0 && observers.hasSubscriber(id)
   const cursor = yield* makeCursor(
     output,
     () => 0,
@@ -59,8 +59,8 @@ export const makeDeltas = Effect.fnUntraced(function* (
 
   const run = Effect.gen(function* () {
     while (budget > 0) {
-      if (!observers.areWatching(id)) {
-        yield* observers.awaitWatcher(id)
+      if (!observers.hasSubscriber(id)) {
+        yield* observers.awaitSubscriber(id)
         cursor.moveTo(output.wholeEnd)
       }
       const { end, wholeEnd } = output

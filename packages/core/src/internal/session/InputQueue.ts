@@ -57,6 +57,7 @@ export const makeInputQueue = Effect.fnUntraced(function* (
       Queue.offerUnsafe(items, item)
     },
     discard: Effect.gen(function* () {
+      if (Queue.sizeUnsafe(items) === 0) return
       yield* FiberHandle.clear(writer)
       while (Queue.sizeUnsafe(items) > 0) removeFirst()
       yield* startWriter

@@ -2,7 +2,7 @@ import * as Bytes from "effect/Bytes"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Redacted from "effect/Redacted"
-import type * as Scope from "effect/Scope"
+import * as Semaphore from "effect/Semaphore"
 import * as SynchronizedRef from "effect/SynchronizedRef"
 import { InvalidInput, SessionFinished } from "../../Errors.ts"
 import type { Process } from "../../ProcessBackend.ts"
@@ -13,7 +13,7 @@ import { encode } from "../output/utf8.ts"
 import { isDone } from "../runtime/fibers.ts"
 import type { Display } from "../terminal/Display.ts"
 import { encodeKeys } from "../terminal/keys.ts"
-import { makeInputQueue } from "./InputQueue.ts"
+import type { InputQueue } from "./InputQueue.ts"
 import type { Observers } from "./Observers.ts"
 
 const CTRL_C = 0x03
@@ -52,30 +52,32 @@ export interface Keyboard {
   readonly check: (typed: Typed) => Effect.Effect<Keystrokes, TypingError>
   /** Hands input to the process without waiting for it to be read. */
   readonly type: (typed: Typed) => Effect.Effect<void, TypingError>
+  /** Runs `effect` after those of earlier input, however long the policy takes over each. A lone Ctrl-C goes ahead. */
+  readonly inOrder: <E>(typed: Typed, effect: Effect.Effect<void, E>) => Effect.Effect<void, E | InvalidInput>
   /** How many times `type` has done so. */
   readonly writes: () => number
   readonly isIdle: () => boolean
   readonly queued: () => number
   readonly dropped: () => number
-  /** Gives up on all that is queued. */
-  readonly discard: Effect.Effect<void>
 }
 
 export interface KeyboardTarget {
   readonly id: SessionId
-  readonly process: Pick<Process, "input" | "interrupt">
+  readonly process: Pick<Process, "interrupt">
+  readonly queue: InputQueue | undefined
   readonly display: Display | undefined
   readonly exit: Fiber.Fiber<unknown>
   readonly outcome: Fiber.Fiber<Outcome>
 }
 
 export const makeKeyboard = Effect.fnUntraced(function* (
-  { id, process, display, exit, outcome }: KeyboardTarget,
+  { id, process, queue, display, exit, outcome }: KeyboardTarget,
   observers: Observers,
   limit: number
-): Effect.fn.Return<Keyboard, never, Scope.Scope> {
-  const queue = process.input && (yield* makeInputQueue(process.input))
+): Effect.fn.Return<Keyboard> {
   const state = yield* SynchronizedRef.make({ writes: 0, isClosed: false })
+
+  const order = yield* Semaphore.make(1)
 
   display?.onAnswer((answer) => {
     if (queue !== undefined && queue.queued() < MAX_UNREAD_ANSWERS) queue.add(encode(answer))
@@ -83,13 +85,13 @@ export const makeKeyboard = Effect.fnUntraced(function* (
 
   const finished = Effect.flatMap(Fiber.join(outcome), ({ code }) => new SessionFinished({ id, code }))
   const refuse = (why: string): InvalidInput => new InvalidInput({ message: `Session ${id} ${why}` })
-  const discard = Effect.suspend(() => (queue === undefined || queue.isIdle() ? Effect.void : queue.discard))
 
-  const check: Keyboard["check"] = Effect.fnUntraced(function* ({ text, keys, eof }) {
+  const check: Keyboard["check"] = Effect.fnUntraced(function* (typed) {
+    const { keys, eof } = typed
     if (isDone(exit)) return yield* finished
     const applicationCursor = keys.length > 0 && display !== undefined && (yield* display.modes).applicationCursor
-    const bytes = Bytes.concat([text, encode(yield* encodeKeys(keys, applicationCursor))])
-    if (bytes.length === 1 && bytes[0] === CTRL_C && !eof) return { bytes, interrupts: true, onlyInterrupts: true }
+    const bytes = yield* bytesOf(typed, applicationCursor)
+    if (isLoneCtrlC(bytes, eof)) return { bytes, interrupts: true, onlyInterrupts: true }
 
     if (queue === undefined) {
       return yield* refuse(
@@ -119,9 +121,9 @@ export const makeKeyboard = Effect.fnUntraced(function* (
         const { callId, eof } = typed
         // Asked again in the same step as the event, which must not come after `End`.
         if (isDone(exit)) return yield* finished
-        observers.publishUnsafe({ _tag: "Interaction", id, callId, input: Redacted.make(bytes), eof })
+        observers.publishUnsafe({ _tag: "Interaction", id, callId, input: Redacted.make(bytes.slice()), eof })
 
-        if (interrupts && !isClosed) yield* discard
+        if (interrupts && !isClosed && queue !== undefined) yield* queue.discard
         if (interrupts) yield* process.interrupt
         const rest = bytes.subarray(interrupts ? 1 : 0)
         if (rest.length > 0) queue?.add(rest)
@@ -134,10 +136,18 @@ export const makeKeyboard = Effect.fnUntraced(function* (
   return {
     check,
     type,
-    discard,
+    inOrder: (typed, effect) =>
+      Effect.flatMap(bytesOf(typed, false), (bytes) =>
+        isLoneCtrlC(bytes, typed.eof) ? effect : order.withPermit(effect)
+      ),
     writes: () => SynchronizedRef.getUnsafe(state).writes,
     isIdle: () => queue?.isIdle() ?? true,
     queued: () => queue?.queued() ?? 0,
     dropped: () => queue?.dropped() ?? 0
   }
 })
+
+const bytesOf = ({ text, keys }: Typed, applicationCursor: boolean): Effect.Effect<Uint8Array, InvalidInput> =>
+  Effect.map(encodeKeys(keys, applicationCursor), (encoded) => Bytes.concat([text, encode(encoded)]))
+
+const isLoneCtrlC = (bytes: Uint8Array, eof: boolean): boolean => bytes.length === 1 && bytes[0] === CTRL_C && !eof

@@ -6,7 +6,7 @@ import type { SessionId } from "../../SessionInfo.ts"
 export interface Observers {
   /** It never waits, and takes one step, so nothing can come between a check and the event. */
   readonly publishUnsafe: (event: Event) => void
-  readonly areWatching: (id: SessionId) => boolean
+  readonly hasSubscriber: (id: SessionId) => boolean
   /** Completes once someone subscribes to this session's events, or at once if someone does. */
-  readonly awaitWatcher: (id: SessionId) => Effect.Effect<void>
+  readonly awaitSubscriber: (id: SessionId) => Effect.Effect<void>
 }

@@ -3,6 +3,7 @@ import type * as Fiber from "effect/Fiber"
 import type { Begin } from "../../Event.ts"
 import type { Process } from "../../ProcessBackend.ts"
 import type { Outcome } from "../../Status.ts"
+import type { Flow } from "../output/Flow.ts"
 import type { Output } from "../output/Output.ts"
 import type { Display } from "../terminal/Display.ts"
 import type { Ended } from "./exitWatcher.ts"
@@ -17,8 +18,9 @@ export interface Session {
   /** The caller's overrides. */
   readonly env: Readonly<Record<string, string>>
   readonly startedAt: number
-  readonly process: Pick<Process, "tree" | "closed" | "holdOutput" | "terminal">
+  readonly process: Pick<Process, "tree" | "closed" | "terminal">
   readonly output: Output
+  readonly flow: Flow
   readonly unread: Unread
   readonly turns: Turns
   readonly keyboard: Keyboard

@@ -10,7 +10,7 @@ export interface Transcript {
   /** Ends it where the output is now, and gives that length. */
   readonly seal: Effect.Effect<number>
   /** `End` has been published. If memory is short and there is no disk, a later reader may get less. */
-  readonly relax: (length: number) => Effect.Effect<void>
+  readonly markPublished: (length: number) => Effect.Effect<void>
   readonly text: (length: number, size: Size | undefined) => Effect.Effect<string>
 }
 
@@ -23,7 +23,7 @@ export const makeTranscript = (output: Output, capacity: number): Transcript => 
       claimUpTo(output.end, Priority.Required)
       return output.end
     }),
-    relax: (length) => Effect.sync(() => claimUpTo(length, Priority.Wanted)),
+    markPublished: (length) => Effect.sync(() => claimUpTo(length, Priority.Wanted)),
     text: (length, size) =>
       Effect.map(
         readExcerpt(output, { from: 0, to: length }, capacity),

@@ -18,9 +18,10 @@ export interface Turn {
 
 /** Calls that consume a session's output take turns. */
 export interface Turns {
-  /** The turn lasts until the scope closes. */
-  readonly take: (caller: Caller) => Effect.Effect<Turn, never, Scope.Scope>
-  readonly afterCalls: <A>(effect: Effect.Effect<A>) => Effect.Effect<A>
+  /** The turn lasts until the scope closes. `meanwhile` runs as soon as the holder knows of the caller. */
+  readonly take: <E>(caller: Caller, meanwhile: Effect.Effect<void, E>) => Effect.Effect<Turn, E, Scope.Scope>
+  /** Waits for the calls that came first, and keeps later ones waiting until the scope closes. */
+  readonly block: Effect.Effect<void, never, Scope.Scope>
 }
 
 const givesWay = (holder: Caller, waiter: Caller): boolean =>
@@ -39,15 +40,15 @@ export const makeTurns: Effect.Effect<Turns> = Effect.gen(function* () {
   const leave = (caller: Caller): Effect.Effect<void> =>
     Ref.update(waiting, (callers) => callers.toSpliced(callers.indexOf(caller), 1))
 
-  const take: Turns["take"] = Effect.fnUntraced(function* (caller) {
+  const take: Turns["take"] = Effect.fnUntraced(function* (caller, meanwhile) {
     yield* Effect.acquireUseRelease(
       join(caller),
-      () => lock.takeScoped(1),
+      () => Effect.andThen(meanwhile, lock.takeScoped(1)),
       () => leave(caller)
     )
     const isWanted = (): boolean => Ref.getUnsafe(waiting).some((waiter) => givesWay(caller, waiter))
     return { isWanted, awaitWanted: joined.until(isWanted) }
   })
 
-  return { take, afterCalls: (effect) => lock.withPermit(effect) }
+  return { take, block: lock.takeScoped(1) }
 })

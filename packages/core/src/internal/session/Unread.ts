@@ -6,6 +6,7 @@ import type { Size } from "../../ProcessBackend.ts"
 import { Priority } from "../output/Claim.ts"
 import { type Excerpt, excerptClaim, type Range, readExcerpt } from "../output/Excerpt.ts"
 import type { Output } from "../output/Output.ts"
+import { Notifier } from "../runtime/Notifier.ts"
 import type { Cleaner } from "../text/Cleaner.ts"
 import { sessionCleaner } from "../text/cleanExcerpt.ts"
 
@@ -24,6 +25,7 @@ export interface Reported {
 /** The replies' cursor. Reading leaves it where it is, so a reply that never arrives can be read again. */
 export interface Unread {
   readonly reported: () => Reported
+  readonly exitReported: Effect.Effect<void>
   readonly size: () => number
   /** Fixes the range of a reply, and keeps what it and the next reply need. Half a character waits, unless `isLast`. */
   readonly select: (isLast: boolean) => Effect.Effect<Range, never, Scope.Scope>
@@ -46,6 +48,7 @@ export const makeUnread = Effect.fnUntraced(function* (
     prompt: undefined,
     droppedInput: 0
   })
+  const committed = new Notifier()
   const reported = (): Reported => Ref.getUnsafe(state)
 
   const select: Unread["select"] = (isLast) =>
@@ -60,10 +63,14 @@ export const makeUnread = Effect.fnUntraced(function* (
     )
 
   const commit = (next: Reported): Effect.Effect<void> =>
-    Effect.map(Ref.set(state, next), () => cursor.move(claimFrom(next.offset)))
+    Effect.map(Ref.set(state, next), () => {
+      cursor.move(claimFrom(next.offset))
+      committed.notify()
+    })
 
   return {
     reported,
+    exitReported: committed.until(() => reported().exit),
     size: () => output.end - reported().offset,
     select,
     read: (range) => readExcerpt(output, range, capacity),

@@ -2,11 +2,12 @@ import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import type * as Scope from "effect/Scope"
+import type { Limits } from "../../Limits.ts"
 import type { PauseClock } from "../../Pause.ts"
 import { now } from "../runtime/clock.ts"
 import { isDone } from "../runtime/fibers.ts"
 import type { StartWatch, Watched } from "../until/Watch.ts"
-import { collect, type Fact } from "./collector.ts"
+import { collect, type Milestone } from "./collector.ts"
 import type { Prepared } from "./handOver.ts"
 import { reportProgress } from "./progress.ts"
 import { emptyReply, prepareReply, type Wait } from "./reply.ts"
@@ -18,30 +19,41 @@ export interface Call {
   readonly wait: Wait
   readonly until: StartWatch
   readonly clock: PauseClock
-  readonly closeWait: number
+  readonly limits: Pick<Limits, "closeWait" | "minWait">
 }
 
-/** Takes a turn on a session, does `first`, waits, and prepares the reply. The turn lasts until the scope closes. */
-export const call = Effect.fnUntraced(function* <E>(
+/** What a call does to the session, if anything. */
+export interface Actions<E> {
+  /** Done on arrival, ahead of any turn. The call that has the turn gives way first, and so gets none of its output. */
+  readonly atOnce?: Effect.Effect<void, E>
+  readonly inTurn?: Effect.Effect<void, E>
+}
+
+/** Takes a turn on a session, waits, and prepares the reply. The turn lasts until the scope closes. */
+export const call = Effect.fnUntraced(function* <E = never>(
   session: Session,
-  { caller, wait, until, clock, closeWait }: Call,
-  first: Effect.Effect<void, E>
+  { caller, wait, until, clock, limits: { closeWait, minWait } }: Call,
+  { atOnce = Effect.void, inTurn = Effect.void }: Actions<E> = {}
 ): Effect.fn.Return<Prepared, E, Scope.Scope> {
   const { output, unread, turns, process } = session
   const arrivedAt = yield* now
-  const deadline = (yield* clock.now) + wait.used
+  let deadline = (yield* clock.now) + wait.used
   yield* output.retain
 
   // A write must have its turn, however late. A poll has nothing to lose by giving up.
+  const takeTurn = turns.take(caller, atOnce)
   const turn: Turn | undefined = yield* caller.kind === "poll"
-    ? Effect.raceAll([turns.take(caller), Effect.as(clock.sleepUntil(deadline), undefined)])
-    : turns.take(caller)
+    ? Effect.raceAll([takeTurn, Effect.as(clock.sleepUntil(deadline), undefined)])
+    : takeTurn
   if (turn === undefined) return yield* emptyReply(session, { ended: "deadline", wait, arrivedAt })
-  yield* first
+  yield* inTurn
+  if (turn.isWanted()) return yield* emptyReply(session, { ended: "superseded", wait, arrivedAt })
+  // Without any wait, its reply could not have the answer to its input.
+  if (caller.kind === "write") deadline = Math.max(deadline, (yield* clock.now) + minWait)
 
-  const closed: Fact = { holds: () => Deferred.isDoneUnsafe(process.closed), wait: Deferred.await(process.closed) }
+  const closed: Milestone = { holds: () => Deferred.isDoneUnsafe(process.closed), wait: Deferred.await(process.closed) }
   // A caller who knows of the exit and still names a result is waiting for the command's children.
-  const exited: Fact =
+  const exited: Milestone =
     wait.awaitsResult && unread.reported().exit
       ? closed
       : { holds: () => isDone(session.exit), wait: Fiber.await(session.exit) }
@@ -56,13 +68,23 @@ export const call = Effect.fnUntraced(function* <E>(
   return yield* prepareReply(session, { ended, wait, arrivedAt })
 })
 
-const watchedIn = ({ output, unread, keyboard, display, process }: Session, clock: PauseClock): Watched => {
-  const { terminal, holdOutput } = process
+const watchedIn = (
+  {
+    output,
+    flow,
+    unread,
+    keyboard,
+    display,
+    process
+  }: Pick<Session, "output" | "flow" | "unread" | "keyboard" | "display" | "process">,
+  clock: PauseClock
+): Watched => {
+  const { terminal } = process
   const { prompt } = unread.reported()
   return {
     output,
     clock,
-    holdOutput,
+    flow,
     unread: unread.reported(),
     prompt: terminal &&
       display && {

@@ -7,15 +7,15 @@ import type { Watch } from "../until/Watch.ts"
 import type { Turn } from "./Turns.ts"
 
 /** Something that happens once. */
-export interface Fact {
+export interface Milestone {
   readonly holds: () => boolean
   readonly wait: Effect.Effect<unknown>
 }
 
 export interface Collection {
   readonly output: Output
-  readonly exited: Fact
-  readonly closed: Fact
+  readonly exited: Milestone
+  readonly closed: Milestone
   readonly watch: Watch | undefined
   readonly turn: Turn
   /** It stands still in a pause, which thereby moves both deadlines. */
@@ -39,8 +39,8 @@ export const collect = Effect.fnUntraced(function* (collection: Collection): Eff
 
     // Output comes before any decision. The race below waits for what lies beyond it, so no wake-up can be missed.
     const { end } = output
-    const progress = watch && (yield* watch.read(end))
-    reason ??= progress?.reason
+    const read = watch && (yield* watch.read(end))
+    reason ??= read?.reason
 
     const hasExited = exited.holds()
     // Later rounds have a later time, so new output never renews this.
@@ -55,11 +55,11 @@ export const collect = Effect.fnUntraced(function* (collection: Collection): Eff
       if (time >= deadline) return "deadline"
       arms.push(hasExited ? closed.wait : exited.wait, Effect.sleep(deadline - (yield* clock.now)))
     }
-    if (progress !== undefined) {
-      const { offset, rest = 0 } = progress
-      arms.push(Effect.andThen(output.beyond(offset), rest > 0 ? Effect.sleep(rest) : Effect.void))
+    if (read !== undefined) {
+      const { offset, nextReadAfter: delay = 0 } = read
+      arms.push(Effect.andThen(output.beyond(offset), delay > 0 ? Effect.sleep(delay) : Effect.void))
     }
-    if (watch !== undefined && progress?.offset === end && !isPaused && !hasExited) {
+    if (watch !== undefined && read?.offset === end && !isPaused && !hasExited) {
       arms.push(
         Effect.map(watch.inSilence, (held) => {
           if (output.end === end) reason = held

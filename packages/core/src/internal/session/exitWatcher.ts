@@ -24,13 +24,14 @@ export interface Ending {
   readonly drained: Fiber.Fiber<number>
   readonly outcome: Fiber.Fiber<Outcome>
   readonly turns: Turns
+  readonly exitReported: Effect.Effect<void>
   readonly transcript: Transcript
   readonly size: () => Size | undefined
 }
 
 /** Publishes the command's one `End`. It alone holds the measurement, so that is settled exactly once. */
 export const watchExit = Effect.fnUntraced(function* (
-  { begin, transcript, turns, size, ...fibers }: Ending,
+  { begin, transcript, turns, exitReported, size, ...fibers }: Ending,
   observers: Observers,
   { measurements, grace }: { readonly measurements: Measurements; readonly grace: number }
 ): Effect.fn.Return<Ended> {
@@ -48,16 +49,18 @@ export const watchExit = Effect.fnUntraced(function* (
     return { _tag: "End", id, callId, command, cwd, duration, text, outcome }
   })
 
-  yield* turns.afterCalls(
+  yield* Effect.scoped(
     Effect.gen(function* () {
+      // Once a reply has told of the exit, a call can only be following the command's children, perhaps for minutes.
+      yield* Effect.raceAll([exitReported, turns.block])
       if (measurement !== undefined) {
         yield* bounded("settle", () =>
           outcome._tag === "Exited" ? measurement.finish({ exit: outcome, duration, bytes }) : measurement.discard
         )
       }
-      if (observers.areWatching(id)) observers.publishUnsafe(yield* event)
+      if (observers.hasSubscriber(id)) observers.publishUnsafe(yield* event)
     })
   )
-  yield* transcript.relax(bytes)
+  yield* transcript.markPublished(bytes)
   return { at: yield* now, event }
 })

@@ -24,24 +24,19 @@ export const handOver = <E>(call: Effect.Effect<Prepared, E, Scope.Scope>): Effe
     const close = Effect.suspend(() =>
       Scope.close(scope, Deferred.isDoneUnsafe(delivered) ? Exit.void : Exit.interrupt())
     )
+    // An interruption can only land where a fiber yields. After this one, it runs on through the last steps here and
+    // through whatever adapter lies above the service.
+    const prepare = Effect.tap(Scope.provide(call, scope), Effect.yieldNow)
     return Effect.interruptible(Deferred.await(delivered)).pipe(
       Effect.ensuring(close),
       Effect.forkChild({ startImmediately: true, uninterruptible: true }),
-      Effect.andThen(Effect.onError(Scope.provide(call, scope), () => close)),
-      Effect.flatMap((prepared) => deliver(prepared, delivered))
+      Effect.andThen(Effect.onError(prepare, () => close)),
+      Effect.flatMap(({ reply, failure }) => {
+        const deliver = Effect.sync(() => {
+          Deferred.doneUnsafe(delivered, Effect.void)
+          return reply
+        })
+        return failure === undefined ? deliver : Effect.andThen(deliver, new CommandFailed({ message: failure, reply }))
+      })
     )
   })
-
-const deliver = (
-  { reply, failure }: Prepared,
-  delivered: Deferred.Deferred<void>
-): Effect.Effect<Reply, CommandFailed> => {
-  const lastStep = Effect.sync(() => {
-    Deferred.doneUnsafe(delivered, Effect.void)
-    return reply
-  })
-  if (failure === undefined) return lastStep
-  // Failing takes one step more. Right after a yield, a fiber is not made to yield again.
-  const error = Exit.fail(new CommandFailed({ message: failure, reply }))
-  return Effect.yieldNow.pipe(Effect.andThen(lastStep), Effect.andThen(error))
-}

@@ -27,25 +27,22 @@ interface Waited {
   readonly arrivedAt: number
 }
 
-type Answering = Pick<Session, "begin" | "output" | "unread" | "outcome">
+type Replying = Pick<Session, "begin" | "output" | "unread" | "outcome">
 
 /**
  * Reads all that is unread. It counts as read once the scope closes with success. A reply that reports an exit first
  * waits for the outcome, so that it agrees with `End` and has all the output that came meanwhile.
  */
 export const prepareReply = Effect.fnUntraced(function* (
-  session: Answering & Pick<Session, "keyboard" | "display" | "process">,
+  session: Replying & Pick<Session, "keyboard" | "display" | "process">,
   waited: Waited
 ): Effect.fn.Return<Prepared, never, Scope.Scope> {
   const { unread, keyboard, display, process } = session
   const isLast = waited.ended === "exit"
   const outcome = yield* outcomeToReport(session, waited)
-  if (outcome !== undefined) yield* keyboard.discard
-  // This starts a fresh time slice, in which the reply also gets through whatever adapter lies above the service.
-  yield* Effect.yieldNow
 
-  const isHeld = outcome !== undefined && !Deferred.isDoneUnsafe(process.closed)
-  const range = yield* unread.select(isLast)
+  const isClosed = Deferred.isDoneUnsafe(process.closed)
+  const range = yield* unread.select(isLast && isClosed)
   const excerpt = yield* unread.read(range)
   const before = unread.reported()
   const cleaner = before.cleaner.clone()
@@ -59,7 +56,7 @@ export const prepareReply = Effect.fnUntraced(function* (
   const notes: Array<Note> = []
   if (queued > 0) notes.push({ _tag: "InputQueued", bytes: queued })
   if (dropped > 0) notes.push({ _tag: "InputDropped", bytes: dropped })
-  if (isHeld) notes.push({ _tag: "OutputHeld" })
+  if (outcome !== undefined && !isClosed) notes.push({ _tag: "OutputHeld" })
 
   yield* unread.commitOnDelivery({
     offset: range.to,
@@ -78,17 +75,17 @@ export const prepareReply = Effect.fnUntraced(function* (
   })
 })
 
-/** For a call that never had a turn. */
-export const emptyReply = Effect.fnUntraced(function* (session: Answering, waited: Waited): Effect.fn.Return<Prepared> {
+/** For a call that never began to wait. */
+export const emptyReply = Effect.fnUntraced(function* (session: Replying, waited: Waited): Effect.fn.Return<Prepared> {
   const nothing = { text: "", output: new Uint8Array(0), omitted: 0, tokens: 0, notes: [] }
   return yield* complete(session, waited, yield* outcomeToReport(session, waited), nothing)
 })
 
-const outcomeToReport = ({ unread, outcome }: Answering, { ended }: Waited): Effect.Effect<Outcome | undefined> =>
+const outcomeToReport = ({ unread, outcome }: Replying, { ended }: Waited): Effect.Effect<Outcome | undefined> =>
   ended === "exit" || unread.reported().exit ? Fiber.join(outcome) : Effect.undefined
 
 const complete = Effect.fnUntraced(function* (
-  { begin, output }: Answering,
+  { begin, output }: Replying,
   { ended, wait: { requested, used }, arrivedAt }: Waited,
   outcome: Outcome | undefined,
   content: Pick<Reply, "text" | "gap" | "output" | "omitted" | "tokens" | "notes">

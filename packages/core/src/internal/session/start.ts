@@ -10,12 +10,14 @@ import type { Monitor } from "../../Monitor.ts"
 import type { Backend, Stdio } from "../../ProcessBackend.ts"
 import type { ExecRequest } from "../../Request.ts"
 import type { SessionId } from "../../SessionInfo.ts"
+import { makeFlow } from "../output/Flow.ts"
 import { makeOutputStore } from "../output/OutputStore.ts"
 import type { Storage } from "../output/Storage.ts"
 import { millis, now } from "../runtime/clock.ts"
 import { forkNow } from "../runtime/fibers.ts"
 import { makeDisplay } from "../terminal/Display.ts"
 import { watchExit } from "./exitWatcher.ts"
+import { makeInputQueue } from "./InputQueue.ts"
 import { makeKeyboard } from "./Keyboard.ts"
 import { runMonitors } from "./monitors.ts"
 import type { Observers } from "./Observers.ts"
@@ -31,7 +33,7 @@ const DEFAULT_COLS = 120
 const DEFAULT_ROWS = 40
 
 /** What all the sessions of a tenant are started with. */
-export interface Setting {
+export interface SessionConfig {
   readonly backend: Backend
   readonly storage: Storage
   readonly observers: Observers
@@ -49,7 +51,7 @@ export interface Start {
 
 /** Starts a command and its fibers. Closing the scope ends the processes, waits for `End`, and then frees the rest. */
 export const startSession = Effect.fnUntraced(function* (
-  { backend, storage, observers, limits, measurements, monitors: given }: Setting,
+  { backend, storage, observers, limits, measurements, monitors: given }: SessionConfig,
   { id, request, onExit }: Start
 ): Effect.fn.Return<Session, SpawnFailed, Scope.Scope> {
   const { cmd: command, cwd, env = {}, shell, login = false, tty = false, stdin = false, callId } = request
@@ -74,7 +76,9 @@ export const startSession = Effect.fnUntraced(function* (
       observers.publishUnsafe(begin)
 
       const { terminate, awaitExit } = yield* makeTerminator(process, { startedAt, grace: limits.killGrace })
-      const exit = yield* forkNow(Effect.tap(awaitExit, onExit))
+      const flow = makeFlow(process.holdOutput)
+      const queue = process.input && (yield* makeInputQueue(process.input))
+      const exit = yield* awaitExit.pipe(Effect.tap(queue?.discard ?? Effect.void), Effect.tap(onExit), forkNow)
       const drained = yield* forkNow(
         streamOutput({ begin, output, transcript, exit, closed: process.closed }, observers, limits)
       )
@@ -89,14 +93,23 @@ export const startSession = Effect.fnUntraced(function* (
       const outcome = yield* forkNow(decideOutcome({ exit, terminate, timeout, monitors }))
 
       const ended = yield* watchExit(
-        { begin, exit, drained, outcome, turns, transcript, size: () => display?.size() },
+        {
+          begin,
+          exit,
+          drained,
+          outcome,
+          turns,
+          exitReported: unread.exitReported,
+          transcript,
+          size: () => display?.size()
+        },
         observers,
         { measurements, grace: limits.monitorGrace }
       ).pipe(Effect.tap(store.retire), forkNow)
 
-      const keyboard = yield* makeKeyboard({ id, process, display, exit, outcome }, observers, limits.inputBytes)
-      yield* forkNow(store.backPressure(process.holdOutput))
-      if (display !== undefined) yield* forkNow(display.run(process.holdOutput))
+      const keyboard = yield* makeKeyboard({ id, process, queue, display, exit, outcome }, observers, limits.inputBytes)
+      yield* forkNow(store.backPressure(flow))
+      if (display !== undefined) yield* forkNow(display.run(flow))
       yield* Effect.addFinalizer(() => Effect.andThen(terminate("kill"), Fiber.await(ended)))
 
       const outputEnds = Effect.raceAll([Deferred.await(process.closed), Deferred.await(forgotten)])
@@ -106,6 +119,7 @@ export const startSession = Effect.fnUntraced(function* (
         startedAt,
         process,
         output,
+        flow,
         unread,
         turns,
         keyboard,

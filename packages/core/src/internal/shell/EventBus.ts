@@ -9,6 +9,7 @@ import { SubscriberLagged } from "../../Errors.ts"
 import type { Event } from "../../Event.ts"
 import type { SessionId } from "../../SessionInfo.ts"
 import { Notifier } from "../runtime/Notifier.ts"
+import { isClosing } from "../runtime/scopes.ts"
 import type { Observers } from "../session/Observers.ts"
 
 export type Events = Stream.Stream<Event, SubscriberLagged>
@@ -45,17 +46,17 @@ export const makeEventBus = Effect.fnUntraced(function* (
           subscriber.end
         )
     )
-    if (scope.state._tag === "Closed") subscriber.end()
+    if (isClosing(scope)) subscriber.end()
     joined.notify()
     return subscriber
   })
 
-  const areWatching = (id: SessionId): boolean => Ref.getUnsafe(subscribers).some(({ wants }) => wants(id))
+  const hasSubscriber = (id: SessionId): boolean => Ref.getUnsafe(subscribers).some(({ wants }) => wants(id))
 
   return {
     subscribe,
-    areWatching,
-    awaitWatcher: (id) => joined.until(() => areWatching(id)),
+    hasSubscriber,
+    awaitSubscriber: (id) => joined.until(() => hasSubscriber(id)),
     publishUnsafe: (event) => Ref.getUnsafe(subscribers).forEach(({ offer }) => offer(event))
   }
 })

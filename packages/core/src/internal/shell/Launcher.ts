@@ -9,8 +9,9 @@ import { ServiceClosed, type SpawnFailed, TooManySessions } from "../../Errors.t
 import { type Host, makePlaces } from "../host/Host.ts"
 import { orLog } from "../runtime/callbacks.ts"
 import { apartFromCaller } from "../runtime/apartFromCaller.ts"
+import { isClosing, makeChildScopes } from "../runtime/scopes.ts"
 import type { Session } from "../session/Session.ts"
-import { type Setting, type Start, startSession } from "../session/start.ts"
+import { type SessionConfig, type Start, startSession } from "../session/start.ts"
 import { forgetOldSessions } from "./retention.ts"
 import { mayHaveBackground, type SessionTable } from "./SessionTable.ts"
 
@@ -28,11 +29,12 @@ export type Launch = (
 export const makeLauncher = Effect.fnUntraced(function* (
   host: Host,
   table: SessionTable,
-  setting: Setting
+  config: SessionConfig
 ): Effect.fn.Return<Launch, never, Scope.Scope> {
-  const { liveSessions, finishedSessions, backgroundSessions } = setting.limits
+  const { liveSessions, finishedSessions, backgroundSessions, replyBytes, memoryBytes } = config.limits
   const scope = yield* Effect.scope
-  const sessionScopes = yield* Scope.fork(scope, "parallel")
+  yield* Effect.addFinalizer(() => table.clear)
+  const makeSessionScope = yield* makeChildScopes
   const nextId = yield* Ref.make(yield* Random.nextIntBetween(...FIRST_IDS))
   const takePlace = yield* makePlaces(liveSessions, "live")
 
@@ -49,31 +51,34 @@ export const makeLauncher = Effect.fnUntraced(function* (
   const isAtBackgroundLimit = (entries: SessionTable["entries"]): Effect.Effect<boolean> =>
     Effect.map(entries, (all) => all.filter(mayHaveBackground).length >= backgroundSessions)
 
+  const hasUnreadOutput = Effect.map(table.entries, (all) => {
+    const unread = all.reduce((sum, { session }) => sum + session.unread.size(), 0)
+    return unread >= Math.min(replyBytes, memoryBytes)
+  })
+
   const admit = Effect.gen(function* () {
-    if (scope.state._tag === "Closed") return yield* new ServiceClosed()
-    if ((yield* isAtBackgroundLimit(table.entries)) && (yield* isAtBackgroundLimit(table.survey))) {
+    if (isClosing(scope)) return yield* new ServiceClosed()
+    if ((yield* isAtBackgroundLimit(table.entries)) && (yield* isAtBackgroundLimit(table.withBackground))) {
       return yield* new TooManySessions({ of: "background", limit: backgroundSessions })
     }
     yield* takePlace
-    yield* host.admit
+    yield* host.admit(yield* hasUnreadOutput)
   })
 
-  const start = Effect.fnUntraced(function* (request: Start["request"], sessionScope: Scope.Closeable) {
+  const start = Effect.fnUntraced(function* (request: Start["request"], sessionScope: Scope.Scope) {
     const whileRunning = yield* Scope.fork(sessionScope)
     yield* Scope.provide(admit, whileRunning)
     const id = yield* Ref.getAndUpdate(nextId, (last) => last + 1)
     const onExit = Scope.close(whileRunning, Exit.void)
-    return yield* Scope.provide(startSession(setting, { id, request, onExit }), sessionScope)
+    return yield* Scope.provide(startSession(config, { id, request, onExit }), sessionScope)
   }, apartFromCaller)
 
   return (request) =>
     Effect.uninterruptibleMask((restore) =>
       Effect.gen(function* () {
-        const sessionScope = yield* Scope.fork(sessionScopes)
-        const session = yield* Effect.onError(restore(start(request, sessionScope)), () =>
-          Scope.close(sessionScope, Exit.void)
-        )
-        yield* table.add(session, sessionScope)
+        const child = yield* makeSessionScope
+        const session = yield* Effect.onError(restore(start(request, child.scope)), () => child.close)
+        yield* table.add(session, child.close)
         session.ended.addObserver(() => someEnded.openUnsafe())
         yield* Effect.addFinalizer((exit) => (Exit.isSuccess(exit) ? Effect.void : table.remove(session.begin.id)))
         return session

@@ -1,7 +1,5 @@
 import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
 import * as Ref from "effect/Ref"
-import * as Scope from "effect/Scope"
 import { UnknownSession } from "../../Errors.ts"
 import type { SessionId } from "../../SessionInfo.ts"
 import { isDone } from "../runtime/fibers.ts"
@@ -9,7 +7,7 @@ import type { Session } from "../session/Session.ts"
 
 export interface Entry {
   readonly session: Session
-  readonly scope: Scope.Closeable
+  readonly close: Effect.Effect<void>
   /** Whether processes outlive the command. It is unknown until someone has looked after its exit. */
   readonly background: boolean | undefined
 }
@@ -19,11 +17,13 @@ export interface SessionTable {
   /** In the order in which they started. */
   readonly entries: Effect.Effect<ReadonlyArray<Entry>>
   /** The same, with `background` up to date. */
-  readonly survey: Effect.Effect<ReadonlyArray<Entry>>
+  readonly withBackground: Effect.Effect<ReadonlyArray<Entry>>
   readonly get: (id: SessionId) => Effect.Effect<Session, UnknownSession>
-  readonly add: (session: Session, scope: Scope.Closeable) => Effect.Effect<void>
+  readonly add: (session: Session, close: Effect.Effect<void>) => Effect.Effect<void>
   /** Ends the session, and then forgets it. */
   readonly remove: (id: SessionId) => Effect.Effect<void>
+  /** Forgets them all, once they have ended. */
+  readonly clear: Effect.Effect<void>
 }
 
 /** The command has exited, and processes that it started have not been seen to be gone. */
@@ -38,7 +38,7 @@ export const makeSessionTable = Effect.fnUntraced(function* (
   const hasId = (id: SessionId) => (entry: Entry) => entry.session.begin.id === id
 
   // A tree that is empty stays empty, so each session needs looking at only until then, and one look serves them all.
-  const survey = Effect.gen(function* () {
+  const withBackground = Effect.gen(function* () {
     const unsettled = new Set((yield* entries).filter(mayHaveBackground).map(({ session }) => session))
     if (unsettled.size === 0) return yield* entries
     const occupied = yield* occupiedTrees
@@ -51,14 +51,15 @@ export const makeSessionTable = Effect.fnUntraced(function* (
     const entry = (yield* entries).find(hasId(id))
     if (entry === undefined) return
     const forget = Ref.update(table, (all) => all.filter(({ session }) => session !== entry.session))
-    yield* Effect.ensuring(Scope.close(entry.scope, Exit.void), forget)
+    yield* Effect.ensuring(entry.close, forget)
   }, Effect.uninterruptible)
 
   return {
     entries,
-    survey,
+    withBackground,
     remove,
-    add: (session, scope) => Ref.update(table, (all) => [...all, { session, scope, background: undefined }]),
+    clear: Ref.set(table, []),
+    add: (session, close) => Ref.update(table, (all) => [...all, { session, close, background: undefined }]),
     get: (id) =>
       Effect.flatMap(entries, (all) => {
         const entry = all.findLast(hasId(id))

@@ -4,7 +4,7 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { Denied } from "../../Errors.ts"
 import { Pause } from "../../Pause.ts"
-import { type Action, policyInContext, type Rules } from "../../Policy.ts"
+import { type Action, policiesWith, type Rules } from "../../Policy.ts"
 import { causeMessage } from "../runtime/callbacks.ts"
 
 export type Authorize = (action: Action) => Effect.Effect<void, Denied>
@@ -17,7 +17,7 @@ export const makeAuthorize = Effect.fnUntraced(function* (
   const closed = yield* Deferred.make<never, Denied>()
   yield* Effect.addFinalizer(() => Deferred.fail(closed, new Denied({ reason: "the service closed." })))
   return Effect.fnUntraced(function* (action) {
-    const ofCall = yield* policyInContext
+    const ofCall = yield* policiesWith()
     for (const rules of new Set([...standing, ...ofCall])) {
       yield* Effect.raceFirst(Effect.provideService(enforce(rules, action), Pause, pause), Deferred.await(closed))
     }

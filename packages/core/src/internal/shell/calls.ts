@@ -46,7 +46,7 @@ export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "pol
       wait: resolveWait(kind, request, limits, backend.platform),
       until: yield* compileUntil(request.until),
       clock,
-      closeWait: limits.closeWait
+      limits
     } satisfies Call
   })
 
@@ -67,12 +67,13 @@ export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "pol
     const cwd = yield* backend.resolveDirectory(request.cwd)
     yield* authorize({ _tag: "Exec", command, cwd, env, shell, login, tty })
     const session = yield* launch({ ...request, cwd })
-    return yield* call(session, planned, Effect.annotateCurrentSpan("session.id", session.begin.id))
+    yield* Effect.annotateCurrentSpan("session.id", session.begin.id)
+    return yield* call(session, planned)
   })
 
   const poll = Effect.fn("UnifiedExec.poll")(function* (id: SessionId, input: PollRequest) {
     const request = yield* validate.poll(input)
-    return yield* call(yield* find(id), yield* plan("poll", request), Effect.void)
+    return yield* call(yield* find(id), yield* plan("poll", request))
   })
 
   const write = Effect.fn("UnifiedExec.write")(function* (id: SessionId, input: WriteRequest) {
@@ -83,17 +84,18 @@ export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "pol
     const session = yield* find(id)
     const planned = yield* plan("write", request)
     const { interrupts } = yield* admitInput(session, typed)
-    if (!interrupts) return yield* call(session, planned, session.keyboard.type(typed))
-    yield* session.keyboard.type(typed)
-    return yield* call(session, { ...planned, caller: { kind: "write", isUrgent: true } }, Effect.void)
+    const type = session.keyboard.type(typed)
+    if (!interrupts) return yield* call(session, planned, { inTurn: type })
+    return yield* call(session, { ...planned, caller: { kind: "write", isUrgent: true } }, { atOnce: type })
   })
 
   const send: Shell["send"] = Effect.fn("UnifiedExec.send")(function* (id, input) {
     const typed = typedBy(yield* validate.send(input))
     const session = yield* find(id)
     if (isEmpty(typed)) return
-    yield* admitInput(session, typed)
-    yield* session.keyboard.type(typed)
+    const type = Effect.andThen(admitInput(session, typed), session.keyboard.type(typed))
+    // An approver that types must not queue behind the input that it is being asked about.
+    yield* (yield* pause.clock).isInsidePause ? type : session.keyboard.inOrder(typed, type)
   })
 
   return {

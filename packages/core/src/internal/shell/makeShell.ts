@@ -10,7 +10,7 @@ import type { Shell } from "../../Shell.ts"
 import type { Host } from "../host/Host.ts"
 import { validator } from "../schema/validate.ts"
 import type { Session } from "../session/Session.ts"
-import type { Setting } from "../session/start.ts"
+import type { SessionConfig } from "../session/start.ts"
 import { makeAuthorize } from "./authorize.ts"
 import { makeCalls } from "./calls.ts"
 import { makeEventBus } from "./EventBus.ts"
@@ -20,22 +20,22 @@ import { displayOf, makeViews } from "./views.ts"
 
 const validate = { kill: validator("kill", KillRequest), resize: validator("size", ResizeRequest) }
 
-export interface ShellSetting extends Omit<Setting, "storage" | "observers"> {
+export interface ShellConfig extends Omit<SessionConfig, "storage" | "observers"> {
   readonly policies: ReadonlyArray<Rules>
 }
 
 /** One tenant's shell. It shares nothing with another's but the host's budgets. */
 export const makeShell = Effect.fnUntraced(function* (
   host: Host,
-  { policies, ...setting }: ShellSetting
+  { policies, ...config }: ShellConfig
 ): Effect.fn.Return<{ readonly shell: Shell; readonly pause: Pause["Service"] }, never, Scope.Scope> {
-  const { backend, limits } = setting
+  const { backend, limits } = config
 
   // Closing runs from the bottom up: questions and pauses end, so calls can return, so sessions can end, and then
   // the events do.
   const bus = yield* Scope.provide(makeEventBus(limits.subscriberBytes), yield* Scope.fork(yield* Effect.scope))
   const table = yield* makeSessionTable(backend.occupiedTrees)
-  const launch = yield* makeLauncher(host, table, { ...setting, storage: host.storage, observers: bus })
+  const launch = yield* makeLauncher(host, table, { ...config, storage: host.storage, observers: bus })
   const pause = yield* Pause.make
   const authorize = yield* makeAuthorize(pause, policies)
 

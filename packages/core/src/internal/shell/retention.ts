@@ -12,17 +12,17 @@ export const forgetOldSessions = Effect.fnUntraced(function* (
 ): Effect.fn.Return<void> {
   while (true) {
     const finished = (yield* table.entries).filter((entry) => endedAt(entry) < Infinity && entry.background !== true)
-    const oldest = oldestBeyond(finished.filter(isFullyRead), limit) ?? oldestBeyond(finished.filter(hasNews), limit)
+    const oldest = oldestBeyond(finished.filter(isFullyRead), limit) ?? oldestBeyond(finished.filter(hasUnread), limit)
     if (oldest === undefined) return
-    yield* oldest.background === undefined ? table.survey : table.remove(oldest.session.begin.id)
+    yield* oldest.background === undefined ? table.withBackground : table.remove(oldest.session.begin.id)
   }
 })
 
 const endedAt = ({ session }: Entry): number => resultOf(session.ended)?.at ?? Infinity
 
-const hasNews = ({ session: { unread } }: Entry): boolean => !unread.reported().exit || unread.size() > 0
+const hasUnread = ({ session: { unread } }: Entry): boolean => !unread.reported().exit || unread.size() > 0
 
-const isFullyRead = (entry: Entry): boolean => !hasNews(entry)
+const isFullyRead = (entry: Entry): boolean => !hasUnread(entry)
 
 const oldestBeyond = (entries: ReadonlyArray<Entry>, limit: number): Entry | undefined =>
   entries.length > limit

@@ -23,7 +23,7 @@ import type { Entry, SessionTable } from "./SessionTable.ts"
 const validate = { readLog: validator("read of the log", LogRequest), follow: validator("follow", FollowRequest) }
 
 export interface ViewParts {
-  readonly table: Pick<SessionTable, "get" | "survey">
+  readonly table: Pick<SessionTable, "get" | "withBackground">
   readonly bus: EventBus
   readonly find: (id: SessionId) => Effect.Effect<Session, UnknownSession>
   /** How much output is kept for a follower that is behind. */
@@ -83,7 +83,7 @@ export const makeViews = (
   }
 
   return {
-    list: Effect.withSpan(Effect.flatMap(table.survey, Effect.forEach(infoOf)), "UnifiedExec.list"),
+    list: Effect.withSpan(Effect.flatMap(table.withBackground, Effect.forEach(infoOf)), "UnifiedExec.list"),
     screen,
     readLog: read,
     follow: (id, request = {}) => Stream.unwrap(startFollowing(id, request)),

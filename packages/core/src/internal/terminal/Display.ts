@@ -5,14 +5,19 @@ import type { Size } from "../../ProcessBackend.ts"
 import type { Screen } from "../../Screen.ts"
 import { everythingFrom } from "../output/Claim.ts"
 import { makeCursor } from "../output/Cursor.ts"
+import type { Flow } from "../output/Flow.ts"
 import { BLOCK_BYTES } from "../output/Memory.ts"
 import type { Output, Piece } from "../output/Output.ts"
 import { LF } from "../output/utf8.ts"
+import { inSlices } from "../runtime/slices.ts"
 import { type Emulator, makeEmulator } from "./Emulator.ts"
 import { ScrollScanner } from "./ScrollScanner.ts"
 
 /** The most scrolling text that waits in the store before it is emulated. */
 const MAX_WAITING = BLOCK_BYTES
+
+/** Even if every two bytes reset the terminal, this many take only a few milliseconds. */
+const SLICE_BYTES = 1024
 
 export type Modes = Pick<Emulator, "alternate" | "applicationCursor">
 
@@ -24,7 +29,7 @@ export interface Display {
   readonly resize: (size: Size) => Effect.Effect<void>
   readonly onAnswer: Emulator["onAnswer"]
   /** Follows the output, so that the program's queries are answered. It holds a flood back while it is behind. */
-  readonly run: (holdOutput: Effect.Effect<void, never, Scope.Scope>) => Effect.Effect<never>
+  readonly run: (flow: Flow) => Effect.Effect<never>
 }
 
 /**
@@ -41,15 +46,15 @@ export const makeDisplay = Effect.fnUntraced(function* (
   const scanner = new ScrollScanner()
   let scanned = 0
 
-  const emulateScanned = Effect.whileLoop({
-    while: () => emulated.offset < scanned,
-    body: () =>
-      emulated.advance(scanned, (bytes) => {
-        emulator.write(bytes)
-        return bytes.length
-      }),
-    step: () => {}
-  })
+  const emulateSlice = (bytes: Uint8Array): number => {
+    const slice = bytes.subarray(0, SLICE_BYTES)
+    emulator.write(slice)
+    return slice.length
+  }
+  const emulateScanned = inSlices(
+    () => emulated.offset < scanned,
+    () => emulated.advance(scanned, emulateSlice)
+  )
 
   /** Tells whether what has been scanned must be emulated now. */
   const scan = ({ start, bytes }: Piece): boolean => {
@@ -68,22 +73,22 @@ export const makeDisplay = Effect.fnUntraced(function* (
     Effect.uninterruptible
   )
 
-  const catchUp = Effect.gen(function* () {
-    for (const { end } = output; scanned < end;) {
-      yield* step
-      if (scanned < end) yield* Effect.yieldNow
-    }
+  const catchUp = Effect.suspend(() => {
+    const { end } = output
+    return inSlices(
+      () => scanned < end,
+      () => step
+    )
   })
 
   const afterScanning = <A>(use: () => A): Effect.Effect<A> => lock.withPermit(Effect.map(catchUp, use))
   const afterEmulating = <A>(use: () => A): Effect.Effect<A> =>
     lock.withPermit(catchUp.pipe(Effect.andThen(emulateScanned), Effect.map(use)))
 
-  const run: Display["run"] = Effect.fnUntraced(function* (holdOutput) {
-    const keepUp = lock.withPermit(catchUp)
+  const run: Display["run"] = Effect.fnUntraced(function* (flow) {
     while (true) {
       yield* output.beyond(scanned)
-      yield* output.end - scanned > BLOCK_BYTES ? Effect.scoped(Effect.andThen(holdOutput, keepUp)) : keepUp
+      yield* flow.holdDuring(lock.withPermit(catchUp))
     }
   })
 

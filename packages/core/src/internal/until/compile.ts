@@ -6,7 +6,7 @@ import { compilePattern } from "../text/Pattern.ts"
 import { watchIdle } from "./idle.ts"
 import { watchInput } from "./input.ts"
 import { watchPattern } from "./pattern.ts"
-import type { Progress, StartWatch, Watch } from "./Watch.ts"
+import type { ReadResult, StartWatch, Watch } from "./Watch.ts"
 
 /** Done ahead of the call, so that a bad pattern starts and writes nothing. */
 export const compileUntil = Effect.fnUntraced(function* (
@@ -39,8 +39,8 @@ const anyOf = (watches: ReadonlyArray<Watch>): Watch => ({
   inSilence: Effect.raceAll(watches.map((watch) => watch.inSilence))
 })
 
-const slowest = (all: ReadonlyArray<Progress>): Progress => ({
+const slowest = (all: ReadonlyArray<ReadResult>): ReadResult => ({
   offset: Math.min(...all.map(({ offset }) => offset)),
   reason: all.find(({ reason }) => reason !== undefined)?.reason,
-  rest: Math.min(...all.map(({ rest = 0 }) => rest))
+  nextReadAfter: Math.min(...all.map(({ nextReadAfter = 0 }) => nextReadAfter))
 })

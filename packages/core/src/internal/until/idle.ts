@@ -4,7 +4,7 @@ import type { StartWatch } from "./Watch.ts"
 
 /** Holds after `quiet` unpaused milliseconds without output. */
 export const watchIdle = (quiet: number): StartWatch =>
-  Effect.fnUntraced(function* ({ output, clock }) {
+  Effect.fnUntraced(function* ({ output, flow, clock }) {
     let seen = output.end
     let due = (yield* clock.now) + quiet
     return {
@@ -14,6 +14,11 @@ export const watchIdle = (quiet: number): StartWatch =>
           seen = end
           return { offset: end }
         }),
-      inSilence: Effect.flatMap(clock.now, (time) => Effect.as(timer(due - time), "idle"))
+      inSilence: Effect.gen(function* () {
+        yield* timer(due - (yield* clock.now))
+        // A program is not silent while its output is held back.
+        while (flow.isHeld()) yield* Effect.andThen(flow.awaitRelease, timer(quiet))
+        return "idle" as const
+      })
     }
   })

@@ -5,7 +5,7 @@ import type { StartWatch } from "./Watch.ts"
 const MAX_INTERVAL = 2000
 
 /** A program that keeps printing is probed less and less eagerly, down to once in this many milliseconds. */
-const MAX_REST = 25
+const MAX_BACKOFF = 25
 
 /** Holds when the kernel says, twice alike, that the terminal's program is blocked on its input. */
 export const watchInput: StartWatch = ({ output, prompt }) =>
@@ -13,12 +13,12 @@ export const watchInput: StartWatch = ({ output, prompt }) =>
     if (prompt === undefined) return undefined
     let seen = output.end
     let bursts = 0
-    const rest = (): number => Math.min(MAX_REST, Math.floor(bursts / 8))
+    const backoff = (): number => Math.min(MAX_BACKOFF, Math.floor(bursts / 8))
 
     const inSilence = Effect.gen(function* () {
       // The caller knows of this wait already. Reporting it again would make polling spin.
       if (prompt.isReported()) return yield* Effect.never
-      for (let interval = Math.max(1, rest()); ; interval = Math.min(MAX_INTERVAL, interval * 2)) {
+      for (let interval = Math.max(1, backoff()); ; interval = Math.min(MAX_INTERVAL, interval * 2)) {
         const first = yield* prompt.probe
         yield* Effect.sleep(first === undefined ? interval : Math.max(first.settle, interval / 8))
         if (first !== undefined && (yield* prompt.probe)?.stamp === first.stamp) return "input" as const
@@ -31,7 +31,7 @@ export const watchInput: StartWatch = ({ output, prompt }) =>
         Effect.sync(() => {
           if (end > seen) bursts++
           seen = end
-          return { offset: end, rest: rest() }
+          return { offset: end, nextReadAfter: backoff() }
         })
     }
   })

@@ -7,7 +7,7 @@ import { makeCursor } from "../output/Cursor.ts"
 import { timer } from "../runtime/clock.ts"
 import type { Pattern } from "../text/Pattern.ts"
 import { RunningSearch } from "./RunningSearch.ts"
-import type { Progress, StartWatch } from "./Watch.ts"
+import type { ReadResult, StartWatch } from "./Watch.ts"
 
 /** A match that needs the output to end where it does, as `1$` does in "1" of "10", holds after this much silence. */
 const CONFIRM = 10
@@ -17,7 +17,7 @@ const CONFIRM = 10
  * output is held back, so no flood can carry a match past it, and no pattern can block the host.
  */
 export const watchPattern = (pattern: Pattern): StartWatch =>
-  Effect.fnUntraced(function* ({ output, unread, holdOutput }) {
+  Effect.fnUntraced(function* ({ output, unread, flow }) {
     // It closes at the match: a pause can keep the call waiting long after that.
     const searching = yield* Scope.fork(yield* Effect.scope)
     const cursor = yield* Scope.provide(
@@ -37,7 +37,7 @@ export const watchPattern = (pattern: Pattern): StartWatch =>
       return slice.length
     }
 
-    const read = Effect.fnUntraced(function* (end: number): Effect.fn.Return<Progress> {
+    const read = Effect.fnUntraced(function* (end: number): Effect.fn.Return<ReadResult> {
       if (search.state !== "match" && cursor.offset < end) yield* cursor.advance(end, feed)
       if (search.state === "match") {
         yield* Scope.close(searching, Exit.void)
@@ -45,7 +45,7 @@ export const watchPattern = (pattern: Pattern): StartWatch =>
       }
       const isBehind = cursor.offset < end
       if (isBehind !== ScopedRef.getUnsafe(isHolding)) {
-        yield* ScopedRef.set(isHolding, Effect.as(isBehind ? holdOutput : Effect.void, isBehind))
+        yield* ScopedRef.set(isHolding, Effect.as(isBehind ? flow.hold : Effect.void, isBehind))
       }
       return { offset: cursor.offset }
     })

@@ -23,7 +23,7 @@ import type { SessionId, SessionInfo } from "@unified-exec/core/SessionInfo"
 import type { Tenant } from "@unified-exec/core/ShellHost"
 import type { Outcome } from "@unified-exec/core/Status"
 import { runTool, type ShellTool, tools } from "@unified-exec/core/Tools"
-import { UnifiedExec } from "@unified-exec/core/UnifiedExec"
+import { type SessionError, UnifiedExec } from "@unified-exec/core/UnifiedExec"
 import { callIn, callOut } from "./callOut.ts"
 
 export interface Cancellable {
@@ -43,7 +43,7 @@ export interface PromiseShell extends AsyncDisposable {
   poll(id: SessionId, request?: PollRequest, options?: Cancellable): Promise<Reply>
   send(id: SessionId, request: SendRequest, options?: Cancellable): Promise<void>
   /** Starts when the loop over it does. Leaving the loop stops it. */
-  follow(id: SessionId, request?: FollowRequest): AsyncIterable<OutputChunk>
+  follow(id: SessionId, request?: FollowRequest, options?: Cancellable): AsyncIterable<OutputChunk>
   kill(id: SessionId, request?: KillRequest): Promise<Outcome>
   list(): Promise<ReadonlyArray<SessionInfo>>
   resize(id: SessionId, size: ResizeRequest): Promise<void>
@@ -77,6 +77,13 @@ export const toPromises = ({ shell, pause }: Tenant, scope: Scope.Scope, close: 
     })
   }
 
+  const follow: PromiseShell["follow"] = (id, request, { signal } = {}) => {
+    const chunks = Stream.suspend((): Stream.Stream<OutputChunk, ServiceClosed | SessionError> =>
+      scope.state._tag === "Closed" ? Stream.fail(new ServiceClosed()) : shell.follow(id, request)
+    )
+    return Stream.toAsyncIterable(signal === undefined ? chunks : Stream.interruptWhen(chunks, failOnAbort(signal)))
+  }
+
   const events = (id?: SessionId): AsyncIterable<Event> => {
     const subscription = Scope.makeUnsafe()
     const subscribed = Effect.runSyncExit(
@@ -90,7 +97,7 @@ export const toPromises = ({ shell, pause }: Tenant, scope: Scope.Scope, close: 
     write: (id, request, cancel) => run(shell.write(id, request), cancel),
     poll: (id, request, cancel) => run(shell.poll(id, request), cancel),
     send: (id, request, cancel) => run(shell.send(id, request), cancel),
-    follow: (id, request) => Stream.toAsyncIterable(shell.follow(id, request)),
+    follow,
     kill: (id, request) => run(shell.kill(id, request)),
     list: () => run(shell.list),
     resize: (id, size) => run(shell.resize(id, size)),
@@ -112,3 +119,10 @@ export const toPromises = ({ shell, pause }: Tenant, scope: Scope.Scope, close: 
     [Symbol.asyncDispose]: close
   }
 }
+
+const failOnAbort = (signal: AbortSignal): Effect.Effect<never> =>
+  Effect.callback((resume, stopped) => {
+    const fail = (): void => resume(Effect.die(signal.reason))
+    if (signal.aborted) fail()
+    else signal.addEventListener("abort", fail, { signal: stopped })
+  })

@@ -37,7 +37,10 @@ export const makeTrees = Effect.fnUntraced(function* (
 
   // Killing is the way out of a shortage of descriptors, so one is kept back for reading the process table.
   let reserve = attempt(() => openSync("/dev/null", "r"))
-  const releaseReserve = (): void => void (reserve !== undefined && closeSync(reserve))
+  const releaseReserve = (): void => {
+    if (reserve !== undefined) closeSync(reserve)
+    reserve = undefined
+  }
   yield* Effect.addFinalizer(() => Effect.sync(releaseReserve))
 
   const takeCensus = (): void => {
