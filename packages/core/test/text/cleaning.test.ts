@@ -126,6 +126,13 @@ describe("between replies", () => {
   })
 })
 
+it.each([undefined, TERMINAL])("long plain text is the same whether or not it passes by the page (%j)", (size) => {
+  const output = `10%\r20%\n${"line\r\nanother\n".repeat(5000)}end\x1b[1A\rAN\x1b[B`
+  const slow = sessionCleaner(size)
+  slow.write(output)
+  assert.deepStrictEqual(sessionCleaner(size).takeAfter(output, 100), slow.page.take(100))
+})
+
 it("an omission leaves no debris, wherever it falls", () => {
   const output = "\x1b[38;5;208m🐙\x1b]8;;http://x\x07é\x1b[0m".repeat(400)
   for (let capacity = 8; capacity < 200; capacity++) {

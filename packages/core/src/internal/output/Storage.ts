@@ -50,6 +50,8 @@ export const makeStorage = Effect.fnUntraced(function* (
   // is under way: output that comes during a write, and replies that have not been collected as garbage.
   const share = limits.memoryBytes / 3
   const isCrowded = (): boolean => memory.used > share
+  /** Relief goes a little further than it must, or a flood would need it for every block. */
+  const lowMark = 0.95 * share
   const isCritical = (): boolean => memory.used > 2 * share
   // Sealing for every few bytes would make a block of each. Even thousands of sessions fit below this.
   const worthSealing = limits.memoryBytes / 16_384
@@ -72,7 +74,7 @@ export const makeStorage = Effect.fnUntraced(function* (
   }
 
   const nextBatch = (reviewed: ReadonlyArray<Blocks>): ReadonlyArray<OwnedBlock> =>
-    isCrowded() ? takeBytes(toWrite(), memory.used - share) : reviewed.flatMap(logStartOf).slice(0, BATCH_BLOCKS)
+    isCrowded() ? takeBytes(toWrite(), memory.used - lowMark) : reviewed.flatMap(logStartOf).slice(0, BATCH_BLOCKS)
 
   const drop = (owners: Iterable<Blocks>, highest: Priority, isNeeded: () => boolean): void => {
     for (const owner of owners) {
@@ -86,13 +88,9 @@ export const makeStorage = Effect.fnUntraced(function* (
 
   /** What the disk did not take. */
   const dropExcess = (): void => {
-    drop(finished, Priority.Optional, isCrowded)
-    if (isCrowded())
-      drop(
-        largestFirst(running, () => true),
-        Priority.Optional,
-        isCrowded
-      )
+    if (!isCrowded()) return
+    const owners = [...finished, ...largestFirst(running, () => true)]
+    drop(owners, Priority.Optional, () => memory.used > lowMark)
     drop(finished, Priority.Wanted, isCritical)
   }
 

@@ -67,6 +67,23 @@ export class Cleaner {
     }
   }
 
+  /** Writes the text, and takes what is new. Long plain text passes by the page, but for the last `keep` characters. */
+  takeAfter(text: string, keep: number): ReturnType<Page["take"]> {
+    const start = text.indexOf("\n") + 1
+    const end = text.lastIndexOf("\n", text.length - keep) + 1
+    const bulk = text.slice(start, end)
+    this.write(text.slice(0, start))
+    if (bulk === "" || this.#skipping || !this.page.isOnNewLastLine || !isPlain(bulk)) {
+      this.write(text.slice(start))
+      return this.page.take(keep)
+    }
+    const before = this.page.take(0)
+    this.write(text.slice(end))
+    const after = this.page.take(keep)
+    const lines = this.#options.keepCrlf === true ? bulk : bulk.replaceAll("\r\n", "\n")
+    return { text: before.text + lines + after.text, folded: before.folded || after.folded }
+  }
+
   /** Starts on a fresh page after omitted output, which ended with `leadIn`, or was no more than that. */
   skipTo(leadIn: string, isWhole: boolean): void {
     const { size } = this.page

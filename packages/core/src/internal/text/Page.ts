@@ -46,6 +46,10 @@ export class Page {
     return this.#lines.length
   }
 
+  get isOnNewLastLine(): boolean {
+    return this.#row === this.#lines.length - 1 && this.#lines[this.#row] === ""
+  }
+
   /** Prints text that has no control characters but tabs. */
   print(text: string): void {
     if (text === "") return
@@ -165,7 +169,7 @@ export class Page {
       this.#overwritten.some(([row, was]) => ![lines[row], taken[row]].some((line) => line?.startsWith(was)))
     this.forget(keep)
     // A slice of a string keeps the whole of it in memory.
-    if (text.length > keep || folded) this.#lines = structuredClone(this.#lines)
+    if (keep > 0) this.#lines = structuredClone(this.#lines)
     this.#taken = this.lines()
     this.#clearedFrom = Infinity
     return { text: grew ? text.slice(known.length) : text, folded }

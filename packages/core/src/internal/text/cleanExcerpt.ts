@@ -35,8 +35,7 @@ export const cleanExcerpt = (cleaner: Cleaner, excerpt: Excerpt, { isLast, alter
     const { text, flaw } = readable(bytes)
     cleaner.addressed = false
     cleaner.skipped = false
-    cleaner.write(text)
-    const taken = cleaner.page.take(CONTEXT)
+    const taken = cleaner.takeAfter(text, CONTEXT)
     // Text that has scrolled off is not on the screen, so the screen cannot stand for it.
     drawn = cleaner.addressed && fitsOn(cleaner.page.size, taken.text)
     if (flaw !== undefined) notes.add(flaw)
