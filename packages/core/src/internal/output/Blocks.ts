@@ -24,7 +24,7 @@ export class Blocks {
   /** The block that is being filled. */
   #open: Uint8Array = NOTHING
   #openStart: Position = START
-  #openLength = 0
+  #end: Position = START
   #dropReason: string | undefined
 
   constructor(options: BlocksOptions) {
@@ -32,7 +32,11 @@ export class Blocks {
   }
 
   get end(): number {
-    return this.#openStart.offset + this.#openLength
+    return this.#end.offset
+  }
+
+  get #openLength(): number {
+    return this.#end.offset - this.#openStart.offset
   }
 
   get sealed(): ReadonlyArray<Block> {
@@ -71,13 +75,9 @@ export class Blocks {
 
   #seal(): void {
     if (this.#openLength === 0) return
-    const { memory, log } = this.#options
-    // Lines are counted now, while the bytes are still in the processor's cache.
-    const end = log === undefined ? { ...START, offset: this.end } : this.endPosition()
-    this.#sealed.push(new Block(this.#openStart, end, this.#open, memory))
+    this.#sealed.push(new Block(this.#openStart, this.#end, this.#open, this.#options.memory))
     this.#open = NOTHING
-    this.#openStart = end
-    this.#openLength = 0
+    this.#openStart = this.#end
     this.#dropUnclaimed()
   }
 
@@ -86,8 +86,7 @@ export class Blocks {
   }
 
   endPosition(): Position {
-    const { start, bytes } = this.openPiece()
-    return advance(start, bytes)
+    return this.#end
   }
 
   /** The first sealed block that ends after `offset`. */
@@ -150,7 +149,7 @@ export class Blocks {
   }
 
   #fill(bytes: Uint8Array, sizeIfGrown: number): void {
-    const { memory, blockBytes } = this.#options
+    const { memory, blockBytes, log } = this.#options
     const length = this.#openLength + bytes.length
     if (length > this.#open.length) {
       const grown = memory.allocate(Math.min(blockBytes, Math.max(length, sizeIfGrown)))
@@ -159,7 +158,8 @@ export class Blocks {
       this.#open = grown
     }
     this.#open.set(bytes, this.#openLength)
-    this.#openLength = length
+    // Lines are counted now, while the bytes are in the processor's cache and the process is writing its next chunk.
+    this.#end = log === undefined ? { ...START, offset: this.end + bytes.length } : advance(this.#end, bytes)
   }
 
   /** Looks only between the log's head and its tail, since the log claims the rest. */
