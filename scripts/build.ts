@@ -37,7 +37,7 @@ await build({
   cwd: pty,
   input: "src/bin.ts",
   platform: "node",
-  external: ["node-pty", "re2js", "@xterm/headless"],
+  external: ["koffi", "node-pty", "re2js", "@xterm/headless"],
   resolve: { conditionNames: ["unified-exec-source", "import", "node", "default"] },
   output: {
     dir: "dist",

@@ -8,7 +8,7 @@ import { once } from "node:events"
 import { closeSync, constants, openSync } from "node:fs"
 import { ReadStream } from "node:tty"
 import * as pty from "node-pty"
-import { loadNative } from "../../packages/pty/src/internal/terminal/native.ts"
+import { loadNodePty } from "../../packages/pty/src/internal/os/nodePty.ts"
 
 export const bareSpawn = async (cmd: string, wrapper: ReadonlyArray<string> = []): Promise<number> => {
   let bytes = 0
@@ -53,7 +53,7 @@ export const withStockPty = (cmd: string): Promise<number> =>
 
 /** Reads a terminal into one buffer and does nothing else, until it has `expected` bytes. */
 export const bareTerminalReader = async (cmd: string, expected: number): Promise<number> => {
-  const native = await Effect.runPromise(loadNative)
+  const native = await Effect.runPromise(loadNodePty)
   const { promise, resolve } = Promise.withResolvers<number>()
   const { fd, pty: path } = native.fork(
     { argv: ["/bin/bash", "-c", cmd], env: {}, cwd: "/" },

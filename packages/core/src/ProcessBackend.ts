@@ -29,6 +29,8 @@ export interface SpawnRequest {
   readonly stdio: Stdio
   /** Takes stdout and stderr, in order. The chunk is only lent, so the backend may reuse its buffer. */
   readonly onOutput: (chunk: Uint8Array) => void
+  /** On a pipe, takes stderr apart, so that `onOutput` gets stdout alone. A terminal has only the one stream. */
+  readonly onStderr?: ((chunk: Uint8Array) => void) | undefined
 }
 
 /** The backend lost hold of a process. */
@@ -71,6 +73,8 @@ export interface Process {
   readonly monitor: Monitor | undefined
   /** Stops reading output until the scope closes. */
   readonly holdOutput: Effect.Effect<void, never, Scope.Scope>
+  /** The same for a stderr that is taken apart. `holdOutput` leaves that flowing. */
+  readonly holdStderr?: Effect.Effect<void, never, Scope.Scope> | undefined
   /** Does what Ctrl-C does, even if input is backed up. */
   readonly interrupt: Effect.Effect<void>
   /** Ends the whole tree: `signal`, `grace` milliseconds, SIGKILL. Gives the ids of any processes that survived. */

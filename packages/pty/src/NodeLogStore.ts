@@ -3,8 +3,9 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import { type LogFile, LogStore, LogStoreError } from "@unified-exec/core/LogStore"
 import type { FileHandle } from "node:fs/promises"
-import { errorMessage, realSleep } from "./internal/os.ts"
-import { openNameless } from "./internal/temporary.ts"
+import { errorMessage } from "./internal/os/errors.ts"
+import { realSleep } from "./internal/os/time.ts"
+import { openNameless } from "./internal/os/temporary.ts"
 
 const io = <A>(run: () => Promise<A>): Effect.Effect<A, LogStoreError> =>
   Effect.tryPromise({

@@ -11,7 +11,7 @@ import type { InvalidInput, SpawnFailed } from "@unified-exec/core/Errors"
 import type { Pause } from "@unified-exec/core/Pause"
 import { ProcessBackend, type SandboxOptions } from "@unified-exec/core/ProcessBackend"
 import type { UnifiedExec } from "@unified-exec/core/UnifiedExec"
-import { makeBackend } from "./internal/backend.ts"
+import { makeBackend } from "./internal/host/backend.ts"
 import type { BackendOptions } from "./NodeProcessBackend.ts"
 import * as NodeUnifiedExec from "./NodeUnifiedExec.ts"
 

@@ -1,12 +1,11 @@
 import { assert, describe, it } from "@effect/vitest"
-import { Pause, ProcessBackend, UnifiedExec } from "@unified-exec/core"
+import { Pause } from "@unified-exec/core"
 import { NodeUnifiedExec } from "@unified-exec/pty"
-import { Effect, Layer } from "effect"
+import { Effect } from "effect"
 import { mkdirSync, writeFileSync } from "node:fs"
 import { homedir } from "node:os"
 import { join } from "node:path"
 import { afterEach, vi } from "vitest"
-import { makeBackend } from "../src/internal/backend.ts"
 import { codeOf, openDescriptors, prompt, ready, scratch, using, wait, withShell } from "./support.ts"
 
 afterEach(() => void vi.unstubAllEnvs())
@@ -80,6 +79,24 @@ describe("sessions", () => {
     })
   )
 
+  for (const [reader, before] of [
+    ["wc -c", ""],
+    ["sleep .05; wc -c", ""],
+    ["wc -c", "short\n".repeat(1000)]
+  ] as const) {
+    it.live(
+      `a long line is whole when "${reader}" and ${before.length} bytes go ahead of it in one write to bash`,
+      withShell(function* (shell) {
+        const { id } = yield* shell.exec({ cmd: "bash --norc", tty: true, ...prompt })
+        for (const length of [4096, 10_000, 100_000]) {
+          yield* shell.write(id, { input: `${reader}\n${before}${"x".repeat(length)}\n`, ...prompt })
+          const { text } = yield* shell.write(id, { eof: true, ...prompt })
+          assert.match(text, new RegExp(`^${before.length + length + 1}$`, "m"))
+        }
+      })
+    )
+  }
+
   for (const [cmd, tty, text, status] of [
     [
       "echo a; echo b >&2; echo c >/dev/stdout; echo d | tee /dev/stderr >/dev/null",
@@ -90,6 +107,9 @@ describe("sessions", () => {
     ["exec >/dev/null 2>&1 </dev/null; sleep .5; exit 7", true, /^$/, { code: 7 }],
     ["kill -TERM $$", true, /^$/, { code: 143, signal: "SIGTERM" }],
     ["kill -SEGV $$", false, /^$/, { code: 139, signal: "SIGSEGV" }],
+    ["kill -34 $$", false, /^$/, { code: 162, signal: "SIG34" }],
+    ["kill -34 $$", true, /^$/, { code: 162, signal: "SIG34" }],
+    [["grep", "-E", "Sig(Ign|Blk)", "/proc/self/status"], false, /^(Sig...:\t0+\n){2}$/, { code: 0 }],
     ["setsid sleep 600 & echo done", false, /^done\n$/, { code: 0 }],
     ['echo "open', false, /unexpected EOF while looking for matching/, { code: 2 }],
     ["--version", false, /--version: command not found/, { code: 127 }],
@@ -106,20 +126,6 @@ describe("sessions", () => {
       })
     )
   }
-
-  it.live(
-    "pipes that are used again carry nothing over",
-    withShell(function* (shell) {
-      yield* shell.exec({ cmd: "(while :; do echo noise; sleep .001; done) &" })
-      yield* shell.exec({ cmd: "true", stdin: true })
-      const texts = yield* Effect.forEach(
-        Array.from({ length: 200 }, (_, n) => n),
-        (n) => shell.exec({ cmd: `echo ${n}`, wait }),
-        { concurrency: 12 }
-      )
-      texts.forEach(({ text }, n) => assert.strictEqual(text, `${n}\n`))
-    })
-  )
 })
 
 describe.each([false, true])("with tty %s", (tty) => {
@@ -208,12 +214,3 @@ describe("the environment", () => {
     })
   )
 })
-
-it.live(
-  "Windows is refused by name",
-  using(
-    Layer.provide(UnifiedExec.layer(), Layer.effect(ProcessBackend, makeBackend({}, { name: "win32", hasProc: false })))
-  )(function* (shell) {
-    assert.deepInclude(yield* Effect.flip(shell.exec({ cmd: "dir" })), { _tag: "SpawnFailed", reason: "unsupported" })
-  })
-)

@@ -4,13 +4,15 @@ import { NodeProcessBackend, NodeShellHost, NodeUnifiedExec } from "@unified-exe
 import * as Sandbox from "@unified-exec/pty/Sandbox"
 import { Conformance, ShellConformance } from "@unified-exec/test"
 import { Layer } from "effect"
-import { has, portableBackend } from "./support.ts"
+import { has, oldLinuxBackend, portableBackend } from "./support.ts"
 
 for (const kind of ["Pipe", "Terminal"] as const) {
   Conformance.suite(`the Node backend's ${kind}`, NodeProcessBackend.layer(), kind)
   Conformance.suite(`the ${kind} without /proc`, portableBackend, kind)
   describe.skipIf(!has("bwrap"))("sandbox", () => Conformance.suite(`the ${kind}`, Sandbox.layerBackend(), kind))
 }
+
+Conformance.suite("the Pipe without pidfds", oldLinuxBackend, "Pipe")
 
 ShellConformance.suite("the Node layer", NodeUnifiedExec.layer())
 describe.skipIf(!has("bwrap"))("sandbox", () =>

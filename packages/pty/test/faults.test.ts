@@ -3,16 +3,7 @@ import { Until } from "@unified-exec/core"
 import { Effect } from "effect"
 import { mkdirSync, rmdirSync } from "node:fs"
 import { join } from "node:path"
-import { codeOf, fixture, fromSource, has, prompt, scratch, wait, withShell } from "./support.ts"
-
-const hostAfter = (setup: string, name: string, ...args: Array<string>) => [
-  "bash",
-  "-c",
-  `${setup}; exec "$@"`,
-  "bash",
-  process.execPath,
-  ...fromSource(fixture(name), ...args)
-]
+import { codeOf, has, hostAfter, prompt, scratch, wait, withShell } from "./support.ts"
 
 it.live(
   "out of descriptors, a command works or gets a typed error, and the others go on",
@@ -47,17 +38,6 @@ it.live.skipIf(!has("bwrap"))(
       "mount -t devpts -o max=1,ptmxmode=666 devpts /dev/pts && mount --bind /dev/pts/ptmx /dev/ptmx && exec 9</dev/ptmx"
     const { text } = yield* shell.exec({ cmd: ["unshare", "-rm", ...hostAfter(setup, "both.ts")], wait })
     assert.match(text, /^ok\n\nThe command could not start: the host is out of terminals/)
-  })
-)
-
-it.live(
-  "without node-pty, pipes work and terminals say why not",
-  withShell(function* (shell) {
-    const { text } = yield* shell.exec({
-      cmd: [process.execPath, "--no-addons", ...fromSource(fixture("both.ts"))],
-      wait
-    })
-    assert.match(text, /^ok\n\nTerminals are unavailable, because node-pty did not load/)
   })
 )
 

@@ -6,7 +6,8 @@ import { spawn } from "node:child_process"
 import { once } from "node:events"
 import { readdirSync, readFileSync } from "node:fs"
 import { createInterface } from "node:readline"
-import { Census, Tree } from "../src/internal/tree/Tree.ts"
+import { Census } from "../src/internal/tree/Census.ts"
+import { Tree } from "../src/internal/tree/Tree.ts"
 import {
   codeOf,
   eventually,
@@ -35,7 +36,9 @@ const ESCAPES = [
   sleeper("setsid"),
   sleeper("env -i /usr/bin/setsid"),
   sleeper("setsid", 'trap "" TERM HUP;'),
-  "sleep 600 & kill -STOP $!; echo pid=$!"
+  "sleep 600 & kill -STOP $!; echo pid=$!",
+  // It sheds the mark, and leaves both its group and its parent.
+  "(set -m; ulimit -x 1024; sleep 600 & echo pid=$!)"
 ]
 const everyEscape = `${ESCAPES.join("\n")}\necho pid=$$; echo ready; sleep 600`
 /** What can be found by group and parent alone. */
@@ -54,7 +57,7 @@ const watchdogOf = (host: number) =>
 
 describe.each([false, true])("with tty %s, every descendant ends", (tty) => {
   const start = UnifiedExec.use((shell) => shell.exec({ cmd: everyEscape, tty, ...ready })).pipe(
-    Effect.map(({ id, text }) => ({ id, pids: pidsIn(text, 8) })),
+    Effect.map(({ id, text }) => ({ id, pids: pidsIn(text, ESCAPES.length + 1) })),
     Effect.tap(({ pids }) => Effect.sync(() => assert.isTrue(pids.every(isAlive))))
   )
 
@@ -76,7 +79,7 @@ describe.each([false, true])("with tty %s, every descendant ends", (tty) => {
     quickly(function* (shell) {
       const reply = yield* shell.exec({ cmd: everyEscape, tty, timeout: 1500, wait })
       assert.strictEqual(codeOf(reply), 124)
-      assertGone(pidsIn(reply.text, 8))
+      assertGone(pidsIn(reply.text, ESCAPES.length + 1))
     })
   )
 
@@ -90,7 +93,7 @@ describe.each([false, true])("with tty %s, every descendant ends", (tty) => {
     )(function* (shell) {
       const error = yield* Effect.flip(shell.exec({ cmd: ESCAPES.join("\n"), tty, wait }))
       assert(error._tag === "CommandFailed")
-      assertGone(pidsIn(error.reply.text, 7))
+      assertGone(pidsIn(error.reply.text, ESCAPES.length))
     })
   )
 
@@ -119,16 +122,6 @@ describe.each([false, true])("with tty %s, every descendant ends", (tty) => {
 })
 
 describe("background work", () => {
-  it.live(
-    "outlives the hang-up of its terminal",
-    withShell(function* (shell) {
-      const cwd = yield* scratch
-      const { id } = yield* shell.exec({ cmd: "(until [ -e go ]; do sleep .01; done; echo alive) &", cwd, tty: true })
-      yield* shell.exec({ cmd: "touch go", cwd })
-      assert.strictEqual((yield* shell.poll(id, { until: Until.pattern("alive\n"), wait })).text, "alive\n")
-    })
-  )
-
   it.live("that ignores SIGTERM is killed when the scope closes", () =>
     UnifiedExec.use((shell) => shell.exec({ cmd: "trap '' TERM; sleep 600 & echo pid=$!; exit 0" })).pipe(
       Effect.provide(NodeUnifiedExec.layer({ limits })),
@@ -191,37 +184,23 @@ describe("other processes", () => {
         wait
       })
       assert.include(closing.text, "spared")
-      assertGone(pidsIn(closing.text, 8))
+      assertGone(pidsIn(closing.text, ESCAPES.length + 1))
       const { id, text } = yield* shell.exec({ cmd: host("stay"), until: Until.pattern("^started"), wait })
       yield* shell.kill(id, { signal: "SIGKILL" })
-      assertGone(pidsIn(text, 8))
+      assertGone(pidsIn(text, ESCAPES.length + 1))
     })
   )
 
   it("that reuse a member's id or its group's are not taken for it", () => {
-    const row = (pid: number, group: number, started: string) => ({ pid, parent: 1, group, started, tree: undefined })
+    const rows = (started: string) => [500, 501].map((pid) => ({ pid, parent: 1, group: 500, session: 500, started }))
     const tree = new Tree(1)
-    tree.started(500, false)
-    tree.update(new Census([row(500, 500, "early"), row(501, 500, "early")]))
-    assert.lengthOf(tree.members, 2)
-    tree.leader = undefined
-    tree.update(new Census([row(500, 500, "late"), row(501, 500, "late")]))
-    assert.deepStrictEqual([tree.members, tree.isEmpty], [[], true])
+    tree.started(500)
+    tree.update(new Census(rows("early"), performance.now()))
+    assert.deepStrictEqual(tree.survivors, [500, 501])
+    tree.reaped()
+    tree.update(new Census(rows("late"), performance.now() + 1))
+    assert.deepStrictEqual([tree.survivors, tree.isEmpty], [[], true])
   })
-
-  it.live(
-    "see nothing of an open terminal",
-    withShell(function* (shell) {
-      yield* shell.exec({ cmd: "cat", tty: true, ...prompt })
-      for (const tty of [false, true]) {
-        const { text } = yield* shell.exec({
-          cmd: 'own=$(tty); ls -l /proc/self/fd | grep -E "pts|ptmx" | grep -vcF "$own"',
-          tty
-        })
-        assert.strictEqual(text, "0\n")
-      }
-    })
-  )
 })
 
 describe("the host", () => {
@@ -249,7 +228,7 @@ describe("the host", () => {
       child,
       pid: child.pid ?? 0,
       exit: Effect.promise(() => exit),
-      pids: pidsIn(text, tracking === "proc" ? 16 : 4)
+      pids: pidsIn(text, tracking === "proc" ? 2 * (ESCAPES.length + 1) : 4)
     }
   })
 

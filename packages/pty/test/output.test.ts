@@ -5,7 +5,7 @@ import { readdirSync, readlinkSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { crc32, deflateSync } from "node:zlib"
 import { afterEach, vi } from "vitest"
-import { attempt } from "../src/internal/os.ts"
+import { attempt } from "../src/internal/os/errors.ts"
 import { scratch, tool, using, withShell } from "./support.ts"
 
 afterEach(() => void vi.unstubAllEnvs())

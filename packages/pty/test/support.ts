@@ -7,8 +7,9 @@ import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "no
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
-import { makeBackend } from "../src/internal/backend.ts"
-import { findProgram } from "../src/internal/launch/paths.ts"
+import { makeBackend } from "../src/internal/host/backend.ts"
+import { startByNode } from "../src/internal/os/childProcess.ts"
+import { findProgram } from "../src/internal/os/paths.ts"
 
 // The tests' commands are bash, whatever the shell of the person who runs them.
 process.env["SHELL"] = "bash"
@@ -18,7 +19,16 @@ export const has = (program: string) =>
   Boolean(process.env["CI"]) || findProgram(program, process.env["PATH"]) !== undefined
 
 /** The backend as it is on macOS. */
-export const portableBackend = Layer.effect(ProcessBackend, makeBackend({}, { name: process.platform, hasProc: false }))
+export const portableBackend = Layer.effect(
+  ProcessBackend,
+  makeBackend({}, Effect.succeed({ hasProc: false, start: startByNode }))
+)
+
+/** The backend as it is on a Linux without pidfds. */
+export const oldLinuxBackend = Layer.effect(
+  ProcessBackend,
+  makeBackend({}, Effect.succeed({ hasProc: true, start: startByNode }))
+)
 
 /** A test's body, run on a service of its own. */
 export const using =
@@ -90,6 +100,16 @@ export const fromSource = (path: string, ...args: Array<string>) => [
   "--no-warnings",
   path,
   ...args
+]
+
+/** A command that runs a fixture after some shell code. */
+export const hostAfter = (setup: string, name: string, ...args: Array<string>) => [
+  "bash",
+  "-c",
+  `${setup}; exec "$@"`,
+  "bash",
+  process.execPath,
+  ...fromSource(fixture(name), ...args)
 ]
 
 export const bin = fileURLToPath(new URL("../src/bin.ts", import.meta.url))

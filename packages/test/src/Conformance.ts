@@ -169,6 +169,26 @@ export const suite = <E>(name: string, layer: Layer.Layer<ProcessBackend, E>, ki
           assert.deepStrictEqual([text(), process.input, process.terminal], ["ready\nbye\n", undefined, undefined])
         })
       )
+
+      test(
+        "gives stderr apart when asked, and holds it apart",
+        Effect.fnUntraced(function* () {
+          let stderr = ""
+          const onStderr = (chunk: Uint8Array): void => void (stderr += new TextDecoder().decode(chunk))
+          const { process, printed, type, text } = yield* start("loudStderr", { onStderr })
+          yield* Effect.scoped(
+            Effect.gen(function* () {
+              yield* process.holdStderr ?? Effect.void
+              yield* type("\n")
+              yield* printed("going\n")
+              yield* Effect.sleep(20)
+              if (!(yield* Deferred.isDone(process.exited))) assert.strictEqual(stderr, "")
+            })
+          )
+          yield* Deferred.await(process.closed)
+          assert.deepStrictEqual([text(), stderr], ["ready\ngoing\ndone\n", counted])
+        })
+      )
     } else {
       test(
         "resizes the terminal",

@@ -4,8 +4,10 @@ import type { Size, SpawnRequest } from "@unified-exec/core/ProcessBackend"
 import type { Signal } from "@unified-exec/core/Request"
 
 export interface ScriptedProcess {
-  readonly request: Omit<SpawnRequest, "onOutput">
+  readonly request: Omit<SpawnRequest, "onOutput" | "onStderr">
   readonly emit: (output: string | Uint8Array) => Effect.Effect<void>
+  /** The same as `emit`, unless the caller takes stderr apart. */
+  readonly emitStderr: (output: string | Uint8Array) => Effect.Effect<void>
   /** Waits for input, and gives what has come, or `undefined` at EOF. On a terminal `Until.input` holds meanwhile. */
   readonly read: Effect.Effect<string | undefined>
   /** The same for one line, without its LF or CR. */

@@ -10,8 +10,13 @@ const waitForever: Script = ({ emit }) => Effect.andThen(emit("ready\n"), Effect
 
 /** The suite's programs, each as a POSIX shell line and as a script that does the same. */
 export const programs = {
-  bothStreams: program("echo a; echo b >&2; echo c; exit 3", ({ emit, exit }) =>
-    Effect.andThen(emit("a\nb\nc\n"), exit(3))
+  bothStreams: program("echo a; echo b >&2; echo c; exit 3", ({ emit, emitStderr, exit }) =>
+    Effect.all([emit("a\n"), emitStderr("b\n"), emit("c\n"), exit(3)])
+  ),
+  loudStderr: program(
+    `echo ready; read -r _; echo going; i=0; while [ $i -lt ${COUNT} ]; do echo $((i += 1)); done >&2; echo done`,
+    ({ emit, emitStderr, readLine }) =>
+      Effect.all([emit("ready\n"), readLine, emit("going\n"), emitStderr(counted), emit("done\n")])
   ),
   count: program(`i=0; while [ $i -lt ${COUNT} ]; do echo $((i += 1)); done`, ({ emit }) =>
     Effect.forEach(counted.match(/.{1,4096}/gs) ?? [], emit)

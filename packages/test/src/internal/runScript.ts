@@ -2,9 +2,7 @@ import * as Cause from "effect/Cause"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
-import * as Latch from "effect/Latch"
 import * as Queue from "effect/Queue"
-import * as Ref from "effect/Ref"
 import type * as Scope from "effect/Scope"
 import {
   type Process,
@@ -16,14 +14,13 @@ import {
 import type { Signal } from "@unified-exec/core/Request"
 import type { Script, ScriptedProcess } from "../Script.ts"
 import { ScriptedInput } from "./ScriptedInput.ts"
+import { makeStream } from "./ScriptedStream.ts"
 
 const SIGNAL_NUMBERS: Readonly<Record<Signal, number>> = { SIGHUP: 1, SIGINT: 2, SIGQUIT: 3, SIGKILL: 9, SIGTERM: 15 }
 
-const encoder = new TextEncoder()
-
 export const runScript = Effect.fnUntraced(function* (
   script: Script,
-  { onOutput, ...request }: SpawnRequest,
+  { onOutput, onStderr, ...request }: SpawnRequest,
   pid: number,
   canProbe: boolean
 ): Effect.fn.Return<{ readonly process: Process; readonly isAlive: () => boolean }, never, Scope.Scope> {
@@ -31,19 +28,13 @@ export const runScript = Effect.fnUntraced(function* (
   const exited = yield* Deferred.make<ProcessExit, ProcessFault>()
   const closed = yield* Deferred.make<void>()
   const signals = yield* Queue.unbounded<Signal>()
-  const flowing = Latch.makeUnsafe(true)
-  const holds = yield* Ref.make(0)
+  const stdout = yield* makeStream(onOutput, closed)
+  const stderr = onStderr && stdio._tag === "Pipe" ? yield* makeStream(onStderr, closed) : undefined
   const hasInput = stdio._tag === "Terminal" || stdio.stdin
   const input = new ScriptedInput(stdio._tag === "Terminal" ? "terminal" : hasInput ? "pipe" : "none")
   let size: Size | undefined = stdio._tag === "Terminal" ? { cols: stdio.cols, rows: stdio.rows } : undefined
   let trapped = false
   let alive = true
-
-  const changeHolds = (change: number): Effect.Effect<boolean> =>
-    Effect.flatMap(
-      Ref.updateAndGet(holds, (count) => count + change),
-      (count) => (count > 0 ? flowing.close : flowing.open)
-    )
 
   const close = Effect.asVoid(Deferred.succeed(closed, undefined))
   const exit = (how: ProcessExit): Effect.Effect<void> =>
@@ -56,12 +47,8 @@ export const runScript = Effect.fnUntraced(function* (
 
   const self: ScriptedProcess = {
     request,
-    emit: (output) =>
-      flowing.whenOpen(
-        Effect.sync(() => {
-          if (!Deferred.isDoneUnsafe(closed)) onOutput(typeof output === "string" ? encoder.encode(output) : output)
-        })
-      ),
+    emit: stdout.emit,
+    emitStderr: (stderr ?? stdout).emit,
     read: input.take(false),
     readLine: Effect.gen(function* () {
       let line: string | undefined
@@ -108,7 +95,8 @@ export const runScript = Effect.fnUntraced(function* (
       resize: (to) => Effect.sync(() => void (size = to)),
       probe: Effect.sync(() => (canProbe ? input.probe() : undefined))
     },
-    holdOutput: Effect.asVoid(Effect.acquireRelease(changeHolds(1), () => changeHolds(-1))),
+    holdOutput: stdout.hold,
+    holdStderr: stderr?.hold,
     interrupt: Effect.andThen(
       Effect.sync(() => size && input.discard()),
       deliver("SIGINT")

@@ -6,12 +6,12 @@ import type { Monitor } from "@unified-exec/core/Monitor"
 import type { SandboxOptions, Workspace } from "@unified-exec/core/ProcessBackend"
 import { realpathSync } from "node:fs"
 import { setImmediate as nextTurn } from "node:timers/promises"
-import { helperEnvironment } from "../children.ts"
-import type { Confinement } from "../launch/Confinement.ts"
-import { afterScript } from "../launch/Launch.ts"
-import { existingDirectory } from "../launch/paths.ts"
-import { spawnFailure } from "../os.ts"
-import { openNameless } from "../temporary.ts"
+import { spawnFailure } from "../os/errors.ts"
+import { existingDirectory } from "../os/paths.ts"
+import type { Starter } from "../os/Starter.ts"
+import { openNameless } from "../os/temporary.ts"
+import type { Confinement } from "../process/Confinement.ts"
+import { helperLaunch } from "../process/helper.ts"
 import { hideCredentials } from "./credentials.ts"
 import { type GitGuard, guardGit } from "./git.ts"
 import { parseRules } from "./hosts.ts"
@@ -20,12 +20,11 @@ import { holdNamespaces } from "./namespaces.ts"
 import { type Pass, serveProxy } from "./proxy.ts"
 import { findPrograms, sandboxFailure } from "./requirements.ts"
 import { seccompFilter } from "./seccomp.ts"
+import { innerStage, SHIELD, withoutDescriptors } from "./stages.ts"
 import { sandboxVariables } from "./variables.ts"
 
-/** The command's bubblewrap stays as its parent, and must outlast the signals that are meant for the command. */
-const SHIELDED = ["HUP", "INT", "QUIT", "TERM", "USR1", "USR2", "ALRM", "TTOU"]
-
 export const makeConfinement = Effect.fnUntraced(function* (
+  start: Starter,
   options: SandboxOptions & Pick<Workspace, "cwd">
 ): Effect.fn.Return<Confinement, InvalidInput | SpawnFailed, Scope.Scope> {
   const programs = yield* findPrograms()
@@ -38,20 +37,14 @@ export const makeConfinement = Effect.fnUntraced(function* (
   const seccomp = yield* namelessFile(filter)
   const writable = [workspace, ...alsoWritable.map((path) => realpathSync(path))].toSorted()
   const git = yield* guardGit(writable)
-  const namespaces = yield* holdNamespaces(programs, writable, seccomp)
+  const namespaces = yield* holdNamespaces(start, programs, writable, seccomp)
   const { issuePass } = yield* serveProxy(yield* listenInside(namespaces), rules)
-
-  // The terminal's process group is led from outside, so programs inside could not name it to take the terminal back
-  // from a child. With job control on, bash moves to a group of its own when it finds itself in such a one.
-  const ownGroup = [programs.bash, "--norc", "-pmc", 'exec "$@"', "bash"]
 
   const confine: Confinement["confine"] = Effect.fnUntraced(function* (launch, { env: overrides, stdio }) {
     if (!namespaces.isAlive()) return yield* sandboxFailure("its first process was killed. Restart the service.")
     const pass = yield* issuePass
-    const { argv, env, cwd } = afterScript("exec 5<&- 6<&-", {
-      ...launch,
-      env: sandboxVariables(launch.env, overrides, pass.url, rules)
-    })
+    const env = sandboxVariables(launch.env, overrides, pass.url, rules)
+    const inner = innerStage(programs, launch.argv, env, stdio._tag === "Terminal")
     const mounts = yield* Effect.try({
       try: () => [...git.mounts(), ...hideCredentials(namespaces.root)],
       catch: spawnFailure
@@ -60,28 +53,15 @@ export const makeConfinement = Effect.fnUntraced(function* (
     // They travel in a file, since anyone can read a process's arguments.
     const settings = [
       ["--dev-bind", "/", "/", "--dev", "/dev", "--bind", "/dev/shm", "/dev/shm", "--proc", "/proc", ...mounts],
-      ["--cap-drop", "ALL", "--chdir", cwd, "--clearenv"],
-      Object.entries(env).flatMap(([name, value]) => ["--setenv", name, value])
+      ["--cap-drop", "ALL", "--chdir", launch.cwd, "--clearenv"],
+      Object.entries(inner.env).flatMap(([name, value]) => ["--setenv", name, value])
     ].flat()
     const settingsFile = yield* namelessFile(settings.map((word) => `${word}\0`).join(""))
-    const script = `trap '' ${SHIELDED.join(" ")}
+    const script = `${SHIELD}
 exec 3<${settingsFile} 4<${seccomp} 5<${namespaces.inner}/user 6<${namespaces.inner}/pid`
     const bubblewrap = [programs.bwrap, "--args", "3", "--seccomp", "4", "--userns", "5", "--pidns", "6", "--"]
-    const unshield = [programs.env, `--default-signal=${SHIELDED.join()}`]
-    return {
-      launch: afterScript(script, {
-        argv: [
-          ...namespaces.enter,
-          ...bubblewrap,
-          ...(stdio._tag === "Terminal" ? ownGroup : []),
-          ...unshield,
-          ...argv
-        ],
-        env: helperEnvironment(),
-        cwd: "/"
-      }),
-      monitor: watch(pass, git)
-    }
+    const outer = [...withoutDescriptors(programs.bash, script), ...namespaces.enter, ...bubblewrap]
+    return { launch: helperLaunch([...outer, ...inner.argv]), monitor: watch(pass, git) }
   })
 
   return { root: namespaces.root, hidesSignals: true, confine }

@@ -15,7 +15,7 @@ import {
   symlinkSync
 } from "node:fs"
 import { dirname, join, resolve } from "node:path"
-import { attempt } from "../os.ts"
+import { attempt } from "../os/errors.ts"
 import { bind } from "./mounts.ts"
 
 export interface GitGuard {

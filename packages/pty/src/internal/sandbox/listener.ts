@@ -1,8 +1,12 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
+import { spawn } from "node:child_process"
+import { once } from "node:events"
 import { Server } from "node:net"
-import { runChild } from "../children.ts"
+import { requireDescriptors } from "../os/descriptors.ts"
+import { spawnFailure } from "../os/errors.ts"
+import { helperEnvironment } from "../process/helper.ts"
 import type { Namespaces } from "./namespaces.ts"
 import { sandboxFailure } from "./requirements.ts"
 
@@ -13,14 +17,21 @@ server.listen(0, "127.0.0.1", () => process.send("", server, () => process.exit(
 export const listenInside = Effect.fnUntraced(function* ({
   enterNetwork: [file = "", ...args]
 }: Namespaces): Effect.fn.Return<Server, SpawnFailed, Scope.Scope> {
-  const received: Array<unknown> = []
-  yield* runChild(
-    file,
-    [...args, process.execPath, "--eval", HAND_OVER],
-    ["ignore", "ignore", "ignore", "ipc"],
-    (child) => child.on("message", (_, handle) => received.push(handle))
-  )
-  const [server] = received
+  // Node's own channel to a child is what can carry a socket.
+  const receive = async (): Promise<unknown> => {
+    // When descriptors run out in the middle of a spawn, Node leaks those that it has made for the channel.
+    requireDescriptors(5)
+    const child = spawn(file, [...args, process.execPath, "--eval", HAND_OVER], {
+      stdio: ["ignore", "ignore", "ignore", "ipc"],
+      env: helperEnvironment(),
+      cwd: "/"
+    })
+    let received: unknown
+    child.on("message", (_, handle) => (received = handle))
+    await once(child, "close")
+    return received
+  }
+  const server = yield* Effect.tryPromise({ try: receive, catch: spawnFailure })
   if (!(server instanceof Server)) return yield* sandboxFailure("nsenter could not join its network.")
   yield* Effect.addFinalizer(() => Effect.sync(() => server.close()))
   return server

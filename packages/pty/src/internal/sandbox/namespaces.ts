@@ -4,16 +4,20 @@
  * An outer bubblewrap owns the network and the file system. An inner one owns the process ids; it has a user namespace
  * of its own because a command's bubblewrap must be able to step into that, after `nsenter` has joined the outer one.
  */
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
-import type { ChildProcess } from "node:child_process"
-import { helperEnvironment, isRunning, startChild, stop } from "../children.ts"
-import { readProc } from "../linux/proc.ts"
+import { readProc } from "../os/proc.ts"
+import type { Starter } from "../os/Starter.ts"
+import { helperLaunch, startHelper } from "../process/helper.ts"
 import { bind } from "./mounts.ts"
 import { type Programs, sandboxFailure } from "./requirements.ts"
+import { withoutDescriptors } from "./stages.ts"
 
 const SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/nix/store"]
+
+const READY = "ready\n"
 
 export interface Namespaces {
   /** Runs the program that follows it in the sandbox's network. */
@@ -28,7 +32,8 @@ export interface Namespaces {
 }
 
 export const holdNamespaces = Effect.fnUntraced(function* (
-  { bwrap, nsenter, env }: Programs,
+  start: Starter,
+  { bash, bwrap, nsenter, env }: Programs,
   writable: ReadonlyArray<string>,
   seccompPath: string
 ): Effect.fn.Return<Namespaces, SpawnFailed, Scope.Scope> {
@@ -48,22 +53,33 @@ export const holdNamespaces = Effect.fnUntraced(function* (
   // It reaps orphans by ignoring SIGCHLD, echoes to say that it is ready, and ends with its input, as do all inside.
   const first = [env, "--ignore-signal=CHLD", "cat"]
 
-  const { child, pid, ready, ended } = yield* Effect.acquireRelease(
-    startChild(
-      "/bin/sh",
-      ["-c", `exec "$@" 3<${seccompPath}`, "sh", bwrap, ...outer, "--", bwrap, ...inner, "--", ...first],
-      { stdio: ["pipe", "pipe", "pipe"], env: helperEnvironment(), cwd: "/", detached: true },
-      (started) => ({ ...started, ...observe(started.child) })
-    ),
-    (held) => stop(held.child)
-  )
-  if (!(yield* Effect.promise(() => ready))) {
+  const argv = [
+    ...withoutDescriptors(bash, `exec 3<${seccompPath}`),
+    bwrap,
+    ...outer,
+    "--",
+    bwrap,
+    ...inner,
+    "--",
+    ...first
+  ]
+
+  const echoed = yield* Deferred.make<void>()
+  let printed = ""
+  const { child, stdin, exited } = yield* startHelper(start, helperLaunch(argv), (chunk) => {
+    if (Deferred.isDoneUnsafe(echoed)) return
+    printed += Buffer.from(chunk).toString()
+    if (printed.endsWith(READY)) Deferred.doneUnsafe(echoed, Effect.void)
+  })
+  stdin?.write(READY)
+  yield* Effect.raceAll([Deferred.await(echoed), Effect.asVoid(Deferred.await(exited))])
+  if (yield* Deferred.isDone(exited)) {
     return yield* sandboxFailure(
-      `${(yield* Effect.promise(() => ended)).trim()}\nIt needs bubblewrap 0.8, coreutils 8.31, and user namespaces that this user may create.`
+      `${printed.trim()}\nIt needs bubblewrap 0.8, coreutils 8.31, and user namespaces that this user may create.`
     )
   }
 
-  const outerPid = onlyChild(pid)
+  const outerPid = onlyChild(child.pid)
   const join = (...names: ReadonlyArray<readonly [flag: string, file: string]>): ReadonlyArray<string> => [
     nsenter,
     "--preserve-credentials",
@@ -75,18 +91,8 @@ export const holdNamespaces = Effect.fnUntraced(function* (
     enter: join(["user", "user"], ["net", "net"], ["ipc", "ipc"], ["uts", "uts"], ["mount", "mnt"]),
     inner: `/proc/${onlyChild(outerPid)}/ns`,
     root: `/proc/${outerPid}/root`,
-    isAlive: () => isRunning(child)
+    isAlive: () => !Deferred.isDoneUnsafe(exited)
   }
 })
-
-/** `ended` gives what it complained of. */
-const observe = (child: ChildProcess): { readonly ready: Promise<boolean>; readonly ended: Promise<string> } => {
-  let complaint = ""
-  child.stderr?.setEncoding("utf8").on("data", (text: string) => (complaint += text))
-  child.stdin?.on("error", () => {}).write("\n")
-  const ended = new Promise<string>((resolve) => child.on("close", () => resolve(complaint)))
-  const echoed = new Promise<boolean>((resolve) => child.stdout?.on("data", () => resolve(true)))
-  return { ended, ready: Promise.race([echoed, ended.then(() => false)]) }
-}
 
 const onlyChild = (pid: number): number => parseInt(readProc(`${pid}/task/${pid}/children`))

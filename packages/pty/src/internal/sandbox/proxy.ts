@@ -6,7 +6,7 @@ import { lookup } from "node:dns"
 import { createServer, type IncomingMessage, request as httpRequest, type ServerResponse } from "node:http"
 import { BlockList, connect, type LookupFunction, type Server, type Socket } from "node:net"
 import { type Duplex, pipeline } from "node:stream"
-import { attempt } from "../os.ts"
+import { attempt } from "../os/errors.ts"
 import { allows, type HostRule, parseHost, type Target } from "./hosts.ts"
 
 /** One command's right to use the proxy. Its URL holds a secret, by which a refusal finds the command. */

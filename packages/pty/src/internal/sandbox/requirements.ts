@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { SpawnFailed } from "@unified-exec/core/Errors"
-import { helperEnvironment } from "../children.ts"
-import { findProgram } from "../launch/paths.ts"
+import { helperEnvironment } from "../process/helper.ts"
+import { findProgram } from "../os/paths.ts"
 
 export const sandboxFailure = (why: string): SpawnFailed =>
   new SpawnFailed({ reason: "sandbox", message: `The sandbox cannot run: ${why}` })

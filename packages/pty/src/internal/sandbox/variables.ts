@@ -1,4 +1,4 @@
-import type { Environment } from "../launch/environment.ts"
+import type { Environment } from "../os/Starter.ts"
 import type { HostRule } from "./hosts.ts"
 
 const LOOPBACK = ["localhost", "127.0.0.1", "[::1]"]

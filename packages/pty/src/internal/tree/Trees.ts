@@ -1,97 +1,116 @@
 import * as Effect from "effect/Effect"
+import * as Latch from "effect/Latch"
+import * as Ref from "effect/Ref"
 import type * as Scope from "effect/Scope"
+import * as Semaphore from "effect/Semaphore"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
-import { closeSync, openSync } from "node:fs"
-import { attempt, realSleep } from "../os.ts"
-import type { Tracking } from "./Tracking.ts"
-import { Census, Tree } from "./Tree.ts"
+import { libc } from "../os/libc.ts"
+import { sendSignal } from "../os/signals.ts"
+import type { Starter } from "../os/Starter.ts"
+import { realSleep } from "../os/time.ts"
+import { Census } from "./Census.ts"
+import { MAX_TREE_ID } from "./marks.ts"
+import type { ProcessTable } from "./ProcessTable.ts"
+import { terminateTree } from "./terminate.ts"
+import { Tree } from "./Tree.ts"
 import { makeWatchdog } from "./watchdog.ts"
 
-const MAX_TREE_ID = 1e8
+/** The id of a group that has ended is forgotten within this many milliseconds, long before it can be reused. */
+const CHECK_INTERVAL = 1000
 
-/** Milliseconds between looks at a dying tree grow to this. */
-const MAX_POLL = 50
-
-/** How long SIGKILL is given to work. */
-const KILL_PATIENCE = 3000
+/** One command's tree, as the backend needs it. */
+export interface TrackedTree {
+  readonly id: number
+  readonly onStart: (pid: number) => void
+  readonly onReaped: () => void
+  /** Gives the ids of any processes that survived. */
+  readonly terminate: (signal: NodeJS.Signals, grace: number) => Effect.Effect<ReadonlyArray<number>>
+}
 
 export interface Trees {
   /** A tree for a command that is about to start. It is forgotten when the scope closes. */
-  readonly plant: Effect.Effect<Tree, SpawnFailed, Scope.Scope>
-  /** To be called when a tree's `group` may have changed. */
-  readonly changed: () => void
+  readonly track: Effect.Effect<TrackedTree, SpawnFailed, Scope.Scope>
   readonly occupied: Effect.Effect<ReadonlySet<number>>
-  readonly terminate: (tree: Tree, signal: NodeJS.Signals, grace: number) => Effect.Effect<ReadonlyArray<number>>
 }
 
 export const makeTrees = Effect.fnUntraced(function* (
-  tracking: Tracking,
-  temporaryPrefix: string
+  start: Starter,
+  table: ProcessTable
 ): Effect.fn.Return<Trees, never, Scope.Scope> {
+  // A command is in the host's session for a moment after its fork. Nothing there is ever taken for a relative.
+  const hostSession = libc().getsid(0)
+  const watchdog = yield* makeWatchdog(start, table.shellFunctions, hostSession)
   const trees = new Set<Tree>()
-  const groups = (): Array<number> => [...trees].flatMap(({ group }) => group ?? [])
-  const watchdog = yield* makeWatchdog(tracking.findGroups, temporaryPrefix, groups)
-  const changed = tracking.mark === undefined ? watchdog.tellGroups : (): void => {}
-  let lastId = 0
-  let censuses = 0
+  const lastId = yield* Ref.make(0)
+  const lastCensusBegan = yield* Ref.make(-Infinity)
+  const oneCensus = yield* Semaphore.make(1)
+  const hasLooseGroups = yield* Latch.make()
 
-  // Killing is the way out of a shortage of descriptors, so one is kept back for reading the process table.
-  let reserve = attempt(() => openSync("/dev/null", "r"))
-  const releaseReserve = (): void => {
-    if (reserve !== undefined) closeSync(reserve)
-    reserve = undefined
-  }
-  yield* Effect.addFinalizer(() => Effect.sync(releaseReserve))
+  const looseGroups = (): Array<number> => [...trees].flatMap((tree) => tree.looseGroups)
 
-  const takeCensus = (): void => {
-    releaseReserve()
-    const census = attempt(() => new Census(tracking.table()))
-    reserve = attempt(() => openSync("/dev/null", "r"))
-    censuses++
+  const takeCensus = Effect.gen(function* () {
+    const beganAt = performance.now()
+    const rows = (yield* table.read)?.filter(({ session }) => session !== hostSession)
+    const census = rows && new Census(rows, beganAt)
+    const idsBefore = allIds(trees)
     for (const tree of trees) {
       if (census) tree.update(census)
-      else tree.lose()
+      else tree.updateGroups()
     }
-    changed()
-  }
-
-  /** Brings all the trees up to date. Fibers that ask in the same turn of the event loop share one census. */
-  const refresh = Effect.suspend(() => {
-    const before = censuses
-    return Effect.map(Effect.yieldNow, () => void (censuses === before && takeCensus()))
+    const ids = allIds(trees)
+    watchdog.forget(idsBefore.difference(ids))
+    watchdog.follow(ids.difference(idsBefore))
+    if (looseGroups().length > 0) hasLooseGroups.openUnsafe()
+    else hasLooseGroups.closeUnsafe()
+    yield* Ref.set(lastCensusBegan, beganAt)
   })
 
-  const awaitEmpty = Effect.fnUntraced(function* (tree: Tree, patience: number, eachLook?: () => void) {
-    const deadline = performance.now() + patience
-    for (let poll = 1; !tree.isEmpty && performance.now() < deadline; poll = Math.min(MAX_POLL, poll * 2)) {
-      eachLook?.()
-      yield* realSleep(Math.min(poll, deadline - performance.now()))
-      yield* refresh
-    }
+  /** Brings all the trees up to date. Fibers that ask before a census begins share it. */
+  const refresh = Effect.gen(function* () {
+    const askedAt = performance.now()
+    const unlessDone = Effect.flatMap(Ref.get(lastCensusBegan), (began) => (began > askedAt ? Effect.void : takeCensus))
+    yield* Effect.yieldNow
+    yield* oneCensus.withPermit(unlessDone)
   })
 
-  const terminate: Trees["terminate"] = Effect.fnUntraced(function* (tree, signal, grace) {
-    if (tree.isEmpty) return []
-    yield* refresh
-    tree.signal(signal)
-    // A stopped process would not act on it.
-    tree.signal("SIGCONT")
-    yield* awaitEmpty(tree, grace, () => signal === "SIGTERM" && tree.hangUpIdleShells())
-    yield* awaitEmpty(tree, KILL_PATIENCE, () => tree.signal("SIGKILL"))
-    return [...new Set([...tree.members.map(({ pid }) => pid), ...(tree.leader === undefined ? [] : [tree.leader])])]
+  const forgetEndedGroups = Effect.gen(function* () {
+    yield* hasLooseGroups.await
+    yield* realSleep(CHECK_INTERVAL, { keepsHostAlive: false })
+    const groups = looseGroups()
+    if (groups.length === 0) hasLooseGroups.closeUnsafe()
+    if (groups.some((group) => !sendSignal(-group, 0))) yield* refresh
+  })
+  yield* Effect.forkScoped(Effect.forever(forgetEndedGroups))
+
+  const track = Effect.gen(function* () {
+    yield* watchdog.ensure
+    const tree = new Tree(yield* Ref.updateAndGet(lastId, (id) => (id % (MAX_TREE_ID - 1)) + 1))
+    yield* Effect.addFinalizer(() =>
+      Effect.sync(() => {
+        trees.delete(tree)
+        watchdog.forget(tree.ids)
+      })
+    )
+    trees.add(tree)
+    const tracked: TrackedTree = {
+      id: tree.id,
+      onStart: (pid) => {
+        tree.started(pid)
+        watchdog.follow([pid])
+      },
+      onReaped: () => {
+        tree.reaped()
+        hasLooseGroups.openUnsafe()
+      },
+      terminate: (signal, grace) => terminateTree(tree, refresh, signal, grace)
+    }
+    return tracked
   })
 
   return {
-    plant: Effect.acquireRelease(
-      Effect.map(watchdog.ensure, () => {
-        const tree = new Tree((lastId = (lastId + 1) % MAX_TREE_ID))
-        trees.add(tree)
-        return tree
-      }),
-      (tree) => Effect.sync(() => void (trees.delete(tree) && changed()))
-    ),
-    changed,
-    occupied: Effect.map(refresh, () => new Set([...trees].filter((tree) => !tree.isEmpty).map((tree) => tree.id))),
-    terminate
+    track,
+    occupied: Effect.map(refresh, () => new Set([...trees].filter((tree) => !tree.isEmpty).map((tree) => tree.id)))
   }
 })
+
+const allIds = (trees: Iterable<Tree>): Set<number> => new Set([...trees].flatMap((tree) => [...tree.ids]))

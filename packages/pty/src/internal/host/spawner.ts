@@ -1,0 +1,105 @@
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import type * as Scope from "effect/Scope"
+import * as SynchronizedRef from "effect/SynchronizedRef"
+import type { SpawnFailed } from "@unified-exec/core/Errors"
+import type { Process, ProcessExit, ProcessFault, SpawnRequest } from "@unified-exec/core/ProcessBackend"
+import { existingDirectory } from "../os/paths.ts"
+import type { Platform } from "../os/Platform.ts"
+import { deathBy } from "../os/signals.ts"
+import { makeInputProbe } from "../probe/inputProbe.ts"
+import type { Confinement } from "../process/Confinement.ts"
+import { sparingJobs, startsJobsOnTerminal } from "../process/jobs.ts"
+import { planLaunch } from "../process/launch.ts"
+import { startOnPipe } from "../process/pipeProcess.ts"
+import type { Lifecycle } from "../process/Started.ts"
+import { startOnTerminal } from "../process/terminalProcess.ts"
+import { type Marker, NO_MARKER, proveMarker } from "../tree/marker.ts"
+import { makeMarks } from "../tree/marks.ts"
+import { makeProcTable } from "../tree/procTable.ts"
+import { psTable } from "../tree/psTable.ts"
+import { makeTrees } from "../tree/Trees.ts"
+
+/** For a scope that closes on a running process. The engine terminates first, with the host's own grace. */
+const RELEASE_GRACE = 1000
+
+/** What all of a host's workspaces share: the trees, and so one watchdog. */
+export interface Spawner {
+  readonly spawn: (
+    request: SpawnRequest,
+    passEnv: ReadonlySet<string>,
+    confinement: Confinement
+  ) => Effect.Effect<Process, SpawnFailed, Scope.Scope>
+  readonly occupiedTrees: Effect.Effect<ReadonlySet<number>>
+}
+
+export const makeSpawner = Effect.fnUntraced(function* ({
+  hasProc,
+  start
+}: Platform): Effect.fn.Return<Spawner, never, Scope.Scope> {
+  const marks = hasProc ? makeMarks() : undefined
+  const trees = yield* makeTrees(start, hasProc ? yield* makeProcTable(marks) : psTable(start))
+
+  // The first command proves the marks. If it cannot, for want of descriptors or processes, the next one tries.
+  const proven = yield* SynchronizedRef.make<Marker | undefined>(undefined)
+  const prove = marks ? proveMarker(start, marks) : Effect.succeed(NO_MARKER)
+  const marker = SynchronizedRef.modifyEffect(proven, (known) =>
+    Effect.map(known ? Effect.succeed(known) : prove, (mark) => [mark, mark] as const)
+  )
+
+  const spawn: Spawner["spawn"] = Effect.fnUntraced(function* (request, passEnv, { root, hidesSignals, confine }) {
+    // It may have gone while the command waited for approval.
+    yield* existingDirectory(undefined, request.cwd, root)
+    const planned = yield* planLaunch(request, passEnv, root)
+    const mark = yield* marker
+    const tree = yield* trees.track
+    const hasJobs = startsJobsOnTerminal(request)
+    const { launch: confined, monitor } = yield* confine(hasJobs ? sparingJobs(planned, hasProc) : planned, request)
+    const { launch, afterStart } = mark(confined, tree.id)
+
+    const exited = yield* Deferred.make<ProcessExit, ProcessFault>()
+    const sent = makeSentSignals()
+    const lifecycle: Lifecycle = {
+      onOutput: request.onOutput,
+      onStderr: request.onStderr,
+      onStart: (pid) => {
+        afterStart?.(pid)
+        tree.onStart(pid)
+      },
+      onReaped: tree.onReaped,
+      onExit: (exit) => Deferred.doneUnsafe(exited, hidesSignals || hasJobs ? Exit.map(exit, sent.explain) : exit)
+    }
+    const started = yield* request.stdio._tag === "Terminal"
+      ? startOnTerminal(launch, request.stdio, hasProc ? makeInputProbe : undefined, lifecycle)
+      : startOnPipe(start, launch, request.stdio.stdin, lifecycle)
+    yield* Effect.addFinalizer(() => tree.terminate("SIGTERM", RELEASE_GRACE))
+
+    const process: Process = {
+      ...started,
+      tree: tree.id,
+      exited,
+      monitor,
+      interrupt: Effect.andThen(sent.record("SIGINT"), started.interrupt),
+      terminate: (signal, grace) =>
+        Effect.andThen(sent.record(signal, "SIGHUP", "SIGKILL"), tree.terminate(signal, grace))
+    }
+    return process
+  }, Effect.uninterruptible)
+
+  return { spawn, occupiedTrees: trees.occupied }
+})
+
+interface SentSignals {
+  readonly record: (...signals: ReadonlyArray<NodeJS.Signals>) => Effect.Effect<void>
+  readonly explain: (exit: ProcessExit) => ProcessExit
+}
+
+/** A parent in between reports death by a signal as 128 + its number. Such a code proves a signal that we sent. */
+const makeSentSignals = (): SentSignals => {
+  const sent = new Set<NodeJS.Signals>()
+  return {
+    record: (...signals) => Effect.sync(() => signals.forEach((signal) => sent.add(signal))),
+    explain: (exit) => [...sent].map(deathBy).find(({ code }) => code === exit.code) ?? exit
+  }
+}

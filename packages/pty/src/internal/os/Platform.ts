@@ -1,0 +1,39 @@
+import * as Effect from "effect/Effect"
+import type { SpawnFailed } from "@unified-exec/core/Errors"
+import { existsSync } from "node:fs"
+import { startByNode } from "./childProcess.ts"
+import { errorMessage, unsupported } from "./errors.ts"
+import { libc } from "./libc.ts"
+import { makePosixStarter } from "./posixSpawn.ts"
+import type { Starter } from "./Starter.ts"
+
+/** What this machine offers. */
+export interface Platform {
+  /** Linux's `/proc` is there. Without it the backend keeps to POSIX. */
+  readonly hasProc: boolean
+  readonly start: Starter
+}
+
+/** Their streams and event loops differ from Node's, and would lose output. */
+const OTHER_RUNTIMES = { bun: "Bun", deno: "Deno" }
+
+export const detectPlatform: Effect.Effect<Platform, SpawnFailed> = Effect.gen(function* () {
+  if (process.platform === "win32") return yield* unsupported("Windows is unsupported. Run the host in WSL.")
+  for (const [key, name] of Object.entries(OTHER_RUNTIMES)) {
+    if (process.versions[key] === undefined) continue
+    return yield* unsupported(
+      `Commands cannot be started from ${name}. Run this program on Node, or connect it to "unified-exec mcp" running on Node.`
+    )
+  }
+  yield* Effect.try({
+    try: libc,
+    catch: (error) =>
+      unsupported(
+        `Commands cannot be started, because koffi did not load (${errorMessage(error).split("\n")[0]}). Allow native addons, and install again with optional dependencies.`
+      )
+  })
+  return {
+    hasProc: process.platform === "linux" && existsSync("/proc/self/stat"),
+    start: makePosixStarter() ?? startByNode
+  }
+})

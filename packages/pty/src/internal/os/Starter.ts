@@ -1,0 +1,35 @@
+import type * as Effect from "effect/Effect"
+import type * as Exit from "effect/Exit"
+import type { SpawnFailed } from "@unified-exec/core/Errors"
+import type { ProcessExit, ProcessFault } from "@unified-exec/core/ProcessBackend"
+
+export type Environment = Readonly<Record<string, string>>
+
+/** Exactly what is to be executed. The program is looked up in the `PATH` of `env`. */
+export interface Launch {
+  readonly argv: ReadonlyArray<string>
+  readonly env: Environment
+  readonly cwd: string
+}
+
+export type ExitListener = (exit: Exit.Exit<ProcessExit, ProcessFault>) => void
+
+export interface Child {
+  readonly pid: number
+  /** The listener runs as soon as the process has been reaped. */
+  readonly onExit: (listener: ExitListener) => void
+  /** Whether the host's event loop waits for the exit. At first it does. */
+  readonly keepHostAlive: (keep: boolean) => void
+}
+
+/** With no descriptor for stdin, the child reads `/dev/null`. */
+export type Stdio = readonly [stdin: number | undefined, stdout: number, stderr: number]
+
+/**
+ * Starts a program in a session of its own, with default signals and no descriptor but these three. `onStart` runs
+ * before the event loop can turn, so it cannot miss the exit.
+ */
+export type Starter = <A>(launch: Launch, stdio: Stdio, onStart: (child: Child) => A) => Effect.Effect<A, SpawnFailed>
+
+export const environmentPairs = (env: Environment): Array<string> =>
+  Object.entries(env).map(([name, value]) => `${name}=${value}`)

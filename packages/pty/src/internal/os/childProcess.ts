@@ -1,0 +1,32 @@
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import { type ChildProcess, spawn } from "node:child_process"
+import { setCloseOnExecOnAll } from "./descriptors.ts"
+import { spawnFailure } from "./errors.ts"
+import { deathBy } from "./signals.ts"
+import type { Child, Starter } from "./Starter.ts"
+
+/** Starts through Node, which works everywhere. On Linux it copies the whole host, and hides real-time signals. */
+export const startByNode: Starter = ({ argv: [file = "", ...args], env, cwd }, [stdin, stdout, stderr], onStart) =>
+  Effect.callback((resume) => {
+    const fail = (error: unknown): void => resume(Effect.fail(spawnFailure(error)))
+    let started: ChildProcess
+    try {
+      setCloseOnExecOnAll()
+      started = spawn(file, args, { env, cwd, stdio: [stdin ?? "ignore", stdout, stderr], detached: true })
+    } catch (error) {
+      return fail(error)
+    }
+    // Some failures to start are thrown, and others are emitted.
+    started.on("error", fail)
+    if (started.pid !== undefined) resume(Effect.succeed(onStart(toChild(started, started.pid))))
+  })
+
+const toChild = (started: ChildProcess, pid: number): Child => ({
+  pid,
+  onExit: (listener) =>
+    started.on("exit", (code, signal) =>
+      listener(Exit.succeed(signal === null ? { code: code ?? 0 } : deathBy(signal)))
+    ),
+  keepHostAlive: (keep) => (keep ? started.ref() : started.unref())
+})

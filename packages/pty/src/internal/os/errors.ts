@@ -1,0 +1,40 @@
+import * as Predicate from "effect/Predicate"
+import { SpawnFailed } from "@unified-exec/core/Errors"
+
+export const errorCode = (error: unknown): string | undefined =>
+  Predicate.hasProperty(error, "code") && Predicate.isString(error.code) ? error.code : undefined
+
+export const errorMessage = (error: unknown): string => (error instanceof Error ? error.message : String(error))
+
+/** Runs a system call whose failure is an answer in itself, such as reading about a process that has just gone. */
+export const attempt = <A>(call: () => A): A | undefined => {
+  try {
+    return call()
+  } catch {
+    return undefined
+  }
+}
+
+export const unsupported = (message: string): SpawnFailed => new SpawnFailed({ reason: "unsupported", message })
+
+const SHORTAGES: ReadonlyMap<string | undefined, string> = new Map([
+  ["EMFILE", "file descriptors"],
+  ["ENFILE", "file descriptors"],
+  ["EAGAIN", "processes"],
+  ["ENOMEM", "memory"]
+])
+
+export const isShortage = (error: unknown): boolean => SHORTAGES.has(errorCode(error))
+
+export const spawnFailure = (error: unknown): SpawnFailed => {
+  const shortage = SHORTAGES.get(errorCode(error))
+  return shortage === undefined
+    ? new SpawnFailed({ reason: "system", message: `The command could not start: ${errorMessage(error)}` })
+    : outOf(shortage)
+}
+
+export const outOf = (shortage: string): SpawnFailed =>
+  new SpawnFailed({
+    reason: "resources",
+    message: `The command could not start: the host is out of ${shortage}. Kill a session, and try again.`
+  })

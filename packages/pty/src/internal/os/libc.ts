@@ -1,0 +1,100 @@
+/** The C library's calls that Node lacks. This is the only use of koffi. */
+import type * as Koffi from "koffi"
+import { createRequire } from "node:module"
+import { getSystemErrorName } from "node:util"
+import { attempt } from "./errors.ts"
+
+/** Room for a structure that only the C library looks into. */
+export type Opaque = Uint8Array
+
+/** An array of strings that ends with `null`. */
+type Strings = ReadonlyArray<string | null>
+
+/** Calls that may be missing are `undefined` where they are. */
+export interface Libc {
+  readonly isGlibc: boolean
+  readonly errno: () => number
+  /** Calls back while `fd` is readable. Promises that the callback settles wait for Node's next callback. */
+  readonly watch: (fd: number, onReadable: () => void) => Koffi.node.PollHandle
+
+  readonly close: (fd: number) => number
+  readonly pipe: (ends: Int32Array) => number
+  readonly pipe2: ((ends: Int32Array, flags: number) => number) | undefined
+  readonly fcntl: (fd: number, command: number, type: "int", argument: number) => number
+  readonly poll: (entries: Uint8Array, count: number, timeout: number) => number
+  readonly tcgetattr: (fd: number, termios: Uint8Array) => number
+  readonly tcflush: (fd: number, queue: number) => number
+  readonly getsid: (pid: number) => number
+  readonly waitpid: (pid: number, status: Int32Array, options: number) => number
+  readonly prlimit:
+    | ((pid: number, resource: number, limits: BigUint64Array | null, old: BigUint64Array | null) => number)
+    | undefined
+  readonly syscall: ((call: number, first: number, second: number) => number) | undefined
+
+  /** These give an error's number, and leave `errno` alone. */
+  readonly spawn: {
+    readonly run: (
+      pid: Int32Array,
+      path: string,
+      actions: Opaque,
+      attributes: Opaque,
+      argv: Strings,
+      env: Strings
+    ) => number
+    readonly initAttributes: (attributes: Opaque) => number
+    readonly setFlags: (attributes: Opaque, flags: number) => number
+    readonly setDefaultSignals: (attributes: Opaque, signals: Uint8Array) => number
+    readonly initActions: (actions: Opaque) => number
+    readonly destroyActions: (actions: Opaque) => number
+    readonly addOpen: (actions: Opaque, fd: number, path: string, flags: number, mode: number) => number
+    readonly addDup2: (actions: Opaque, from: number, to: number) => number
+    readonly addChdir: ((actions: Opaque, path: string) => number) | undefined
+    readonly addCloseFrom: ((actions: Opaque, fd: number) => number) | undefined
+  }
+}
+
+let loaded: Libc | undefined
+
+/** Loads on first use, and throws if koffi cannot. */
+export const libc = (): Libc => (loaded ??= load())
+
+const load = (): Libc => {
+  const koffi: typeof Koffi = createRequire(import.meta.url)("koffi")
+  const library = koffi.load(null)
+  const bind = (signature: string) => library.func(signature)
+  const optional = (signature: string) => attempt(() => bind(signature))
+  return {
+    isGlibc: optional("const char *gnu_get_libc_version()") !== undefined,
+    errno: () => koffi.errno(),
+    watch: (fd, onReadable) => koffi.node.poll(fd, { readable: true }, onReadable),
+    close: bind("int close(int)"),
+    pipe: bind("int pipe(void *)"),
+    pipe2: optional("int pipe2(void *, int)"),
+    fcntl: bind("int fcntl(int, int, ...)"),
+    poll: bind("int poll(void *, unsigned long, int)"),
+    tcgetattr: bind("int tcgetattr(int, void *)"),
+    tcflush: bind("int tcflush(int, int)"),
+    getsid: bind("int getsid(int)"),
+    waitpid: bind("int waitpid(int, void *, int)"),
+    prlimit: optional("int prlimit(int, int, void *, void *)"),
+    syscall: optional("long syscall(long, long, long)"),
+    spawn: {
+      run: bind("int posix_spawn(void *, const char *, void *, void *, const char **, const char **)"),
+      initAttributes: bind("int posix_spawnattr_init(void *)"),
+      setFlags: bind("int posix_spawnattr_setflags(void *, short)"),
+      setDefaultSignals: bind("int posix_spawnattr_setsigdefault(void *, void *)"),
+      initActions: bind("int posix_spawn_file_actions_init(void *)"),
+      destroyActions: bind("int posix_spawn_file_actions_destroy(void *)"),
+      addOpen: bind("int posix_spawn_file_actions_addopen(void *, int, const char *, int, unsigned int)"),
+      addDup2: bind("int posix_spawn_file_actions_adddup2(void *, int, int)"),
+      addChdir: optional("int posix_spawn_file_actions_addchdir_np(void *, const char *)"),
+      addCloseFrom: optional("int posix_spawn_file_actions_addclosefrom_np(void *, int)")
+    }
+  }
+}
+
+/** An error with a `code`, like those of Node's own system calls. */
+export const systemError = (call: string, errno: number = libc().errno()): Error => {
+  const code = getSystemErrorName(-errno)
+  return Object.assign(new Error(`${call} failed with ${code}`), { code })
+}

@@ -1,0 +1,56 @@
+import * as Effect from "effect/Effect"
+import { SpawnFailed } from "@unified-exec/core/Errors"
+import { accessSync, constants, realpathSync, statSync } from "node:fs"
+import { homedir } from "node:os"
+import { resolve } from "node:path"
+import { attempt, errorCode, errorMessage } from "./errors.ts"
+
+/** Makes a path absolute. A leading `~` is the home directory, as those who write it expect. */
+const absolute = (base: string | undefined, path: string): string =>
+  resolve(base ?? "", path === "~" || path.startsWith("~/") ? homedir() + path.slice(1) : path)
+
+const PROBLEMS: ReadonlyMap<string | undefined, string> = new Map([
+  ["ENOENT", "does not exist"],
+  ["ENOTDIR", "is not a directory"],
+  ["EACCES", "may not be entered"]
+])
+
+/** `root` is where the file system that commands see is found, if it is not the host's. */
+export const existingDirectory = (
+  base: string | undefined,
+  cwd: string = "",
+  root: string = ""
+): Effect.Effect<string, SpawnFailed> =>
+  Effect.try({
+    try: () => {
+      const path = absolute(base, cwd)
+      accessSync(`${root}${root === "" ? path : (attempt(() => realpathSync(path)) ?? path)}/.`, constants.X_OK)
+      return path
+    },
+    catch: (error) => {
+      // Even resolving fails once the host's own directory has been deleted.
+      const path = JSON.stringify(attempt(() => absolute(base, cwd)) ?? (cwd || "."))
+      const problem = PROBLEMS.get(errorCode(error)) ?? `cannot be used (${errorMessage(error)})`
+      const where = root === "" ? "" : " in the sandbox"
+      return new SpawnFailed({
+        reason: "directory",
+        message: `The directory ${path} ${problem}${where}. Name another.`
+      })
+    }
+  })
+
+const isExecutable = (path: string): boolean =>
+  attempt(
+    () => statSync(path, { throwIfNoEntry: false })?.isFile() === true && accessSync(path, constants.X_OK) === undefined
+  ) === true
+
+/** Finds a program as `execvp` would. */
+export const findProgram = (
+  name: string,
+  searchPath: string = "/usr/bin:/bin",
+  cwd: string = "/",
+  root: string = ""
+): string | undefined =>
+  (name.includes("/") ? [""] : searchPath.split(":"))
+    .map((directory) => resolve(cwd, directory, name))
+    .find((path) => isExecutable(root + path))

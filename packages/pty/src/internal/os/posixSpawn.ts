@@ -1,0 +1,75 @@
+/** Starts by `posix_spawn` on Linux. It does not copy the host, so its cost does not grow with the host's memory. */
+import * as Effect from "effect/Effect"
+import { constants as files } from "node:fs"
+import { constants } from "node:os"
+import { requireDescriptors, setCloseOnExecOnAll } from "./descriptors.ts"
+import { spawnFailure } from "./errors.ts"
+import { libc, type Opaque, systemError } from "./libc.ts"
+import { findProgram } from "./paths.ts"
+import { hasPidfd, watchChild } from "./pidfd.ts"
+import { environmentPairs, type Launch, type Starter, type Stdio } from "./Starter.ts"
+
+const POSIX_SPAWN_SETSIGDEF = 0x04
+const POSIX_SPAWN_SETSIGMASK = 0x08
+const POSIX_SPAWN_SETSID = 0x80
+
+/** More than glibc and musl need for the attributes or the actions. */
+const STRUCTURE_BYTES = 512
+
+const ALL_SIGNALS = new Uint8Array(128).fill(0xff)
+
+/** Gives `undefined` if the kernel or the C library is too old. */
+export const makePosixStarter = (): Starter | undefined => {
+  const { spawn } = libc()
+  const { addChdir, addCloseFrom } = spawn
+  if (addChdir === undefined || !hasPidfd()) return undefined
+
+  const attributes: Opaque = new Uint8Array(STRUCTURE_BYTES)
+  const actions: Opaque = new Uint8Array(STRUCTURE_BYTES)
+  // The mask starts empty.
+  check(spawn.initAttributes(attributes))
+  check(spawn.setDefaultSignals(attributes, ALL_SIGNALS))
+  check(spawn.setFlags(attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF | POSIX_SPAWN_SETSIGMASK))
+
+  const addActions = (cwd: string, stdio: Stdio): void => {
+    for (const [to, from] of stdio.entries()) {
+      if (from === undefined) check(spawn.addOpen(actions, to, "/dev/null", files.O_RDONLY, 0))
+      else check(spawn.addDup2(actions, from, to))
+    }
+    check(addChdir(actions, cwd))
+    if (addCloseFrom === undefined) setCloseOnExecOnAll()
+    else check(addCloseFrom(actions, stdio.length))
+  }
+
+  const start = ({ argv, env, cwd }: Launch, stdio: Stdio): number => {
+    const [name = "", ...args] = argv
+    const path = name.includes("/") ? name : (findProgram(name, env["PATH"], cwd) ?? name)
+    const pairs = [...environmentPairs(env), null]
+    const pid = new Int32Array(1)
+    check(spawn.initActions(actions))
+    try {
+      addActions(cwd, stdio)
+      const errno = spawn.run(pid, path, actions, attributes, [...argv, null], pairs)
+      // A script with no `#!` line is for `sh`, as `execvp` has it.
+      const isScript = errno === constants.errno.ENOEXEC
+      check(isScript ? spawn.run(pid, "/bin/sh", actions, attributes, ["sh", path, ...args, null], pairs) : errno)
+    } finally {
+      spawn.destroyActions(actions)
+    }
+    return pid[0] ?? -1
+  }
+
+  return (launch, stdio, onStart) =>
+    Effect.try({
+      try: () => {
+        // One for the pidfd.
+        requireDescriptors(1)
+        return onStart(watchChild(start(launch, stdio)))
+      },
+      catch: spawnFailure
+    })
+}
+
+const check = (errno: number): void => {
+  if (errno !== 0) throw systemError("posix_spawn", errno)
+}

@@ -1,0 +1,50 @@
+import { closeSync, openSync, readSync } from "node:fs"
+import { errorCode } from "./errors.ts"
+
+const buffer = Buffer.allocUnsafe(64 * 1024)
+
+/** Reads a small file under `/proc`, in a third of the system calls of `readFileSync`. */
+export const readProc = (path: string): string => {
+  const fd = openSync(`/proc/${path}`, "r")
+  try {
+    return buffer.toString("latin1", 0, readSync(fd, buffer))
+  } finally {
+    closeSync(fd)
+  }
+}
+
+/** Whether a read failed because the process is gone or hidden, and not for want of descriptors or memory. */
+export const isOutOfSight = (error: unknown): boolean =>
+  ["ENOENT", "ESRCH", "EACCES", "EPERM"].includes(errorCode(error) ?? "")
+
+export interface Stat {
+  readonly state: string
+  readonly parent: number
+  readonly group: number
+  readonly session: number
+  /** The foreground group of its terminal. */
+  readonly foreground: number
+  readonly cpuTicks: number
+  readonly threads: number
+  readonly startTicks: number
+  /** A bit for each signal that it ignores, from 1 up. */
+  readonly ignoredSignals: number
+}
+
+export const readStat = (pid: number): Stat => {
+  const stat = readProc(`${pid}/stat`)
+  // The name comes first, in parentheses, and may hold anything.
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ", 31)
+  const field = (index: number): number => Number(fields[index])
+  return {
+    state: fields[0] ?? "",
+    parent: field(1),
+    group: field(2),
+    session: field(3),
+    foreground: field(5),
+    cpuTicks: field(11) + field(12),
+    threads: field(17),
+    startTicks: field(19),
+    ignoredSignals: field(30)
+  }
+}

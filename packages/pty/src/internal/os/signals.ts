@@ -1,0 +1,20 @@
+import type { ProcessExit } from "@unified-exec/core/ProcessBackend"
+import { constants } from "node:os"
+import { errorCode } from "./errors.ts"
+
+const SIGNAL_NUMBERS: ReadonlyArray<readonly [string, number]> = Object.entries(constants.signals)
+
+/** Takes a signal's name or its number. */
+export const deathBy = (signal: number | string): ProcessExit => {
+  const [name, number] = SIGNAL_NUMBERS.find((entry) => entry.includes(signal)) ?? [`SIG${signal}`, Number(signal)]
+  return { code: 128 + number, signal: name }
+}
+
+/** Signals a process, or with a negative id a group. Gives whether that exists, even if it may not be signalled. */
+export const sendSignal = (target: number, signal: NodeJS.Signals | 0): boolean => {
+  try {
+    return process.kill(target, signal)
+  } catch (error) {
+    return errorCode(error) !== "ESRCH"
+  }
+}

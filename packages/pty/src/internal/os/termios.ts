@@ -1,0 +1,26 @@
+/** The state of a terminal, asked of its slave. None of these calls can block. */
+import { libc } from "./libc.ts"
+
+/** Where `struct termios` has its local flags, and the constants that differ between systems. */
+const { LOCAL_FLAGS, ICANON, TCIFLUSH } =
+  process.platform === "darwin"
+    ? { LOCAL_FLAGS: 24, ICANON: 0x100, TCIFLUSH: 1 }
+    : { LOCAL_FLAGS: 12, ICANON: 0x2, TCIFLUSH: 0 }
+
+const POLLIN = 1
+
+const termios = Buffer.alloc(128)
+const pollEntry = Buffer.alloc(8)
+
+/** Whether the terminal gathers input into lines. */
+export const isCanonical = (slave: number): boolean =>
+  libc().tcgetattr(slave, termios) === 0 && (termios.readUInt32LE(LOCAL_FLAGS) & ICANON) !== 0
+
+/** Whether a read would give something now. In canonical mode an unfinished line does not count. */
+export const hasUnreadInput = (slave: number): boolean => {
+  pollEntry.writeInt32LE(slave, 0)
+  pollEntry.writeInt16LE(POLLIN, 4)
+  return libc().poll(pollEntry, 1, 0) === 1 && (pollEntry.readInt16LE(6) & POLLIN) !== 0
+}
+
+export const discardUnreadInput = (slave: number): void => void libc().tcflush(slave, TCIFLUSH)

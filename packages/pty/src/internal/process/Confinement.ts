@@ -1,0 +1,26 @@
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type { SpawnFailed } from "@unified-exec/core/Errors"
+import type { Monitor } from "@unified-exec/core/Monitor"
+import type { SpawnRequest } from "@unified-exec/core/ProcessBackend"
+import type { Launch } from "../os/Starter.ts"
+
+/** A launch as a sandbox has rewritten it. */
+interface Confined {
+  readonly launch: Launch
+  readonly monitor?: Monitor
+}
+
+export interface Confinement {
+  /** What to put before a path to reach it as commands see it. */
+  readonly root: string
+  /** The command has a parent that, like a shell, reports death by a signal as the code 128 + its number. */
+  readonly hidesSignals: boolean
+  readonly confine: (launch: Launch, request: SpawnRequest) => Effect.Effect<Confined, SpawnFailed, Scope.Scope>
+}
+
+export const UNCONFINED: Confinement = {
+  root: "",
+  hidesSignals: false,
+  confine: (launch) => Effect.succeed({ launch })
+}

@@ -1,0 +1,111 @@
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { readSync } from "node:fs"
+import type { OnReadOpts } from "node:net"
+import type { Readable } from "node:stream"
+import { errorCode } from "../os/errors.ts"
+
+/** All readers share it: a chunk is consumed before the next read. A `Buffer`, for its much faster `indexOf`. */
+const buffer = Buffer.alloc(64 * 1024)
+
+/** The most that a read from a terminal gives on Linux. */
+const TERMINAL_READ = 4095
+
+/** More than the kernel can be holding. A descendant's flood must not keep a drain going. */
+const MAX_DRAIN_BYTES = 1024 * 1024 + buffer.length
+
+/** After this many milliseconds of work on one process's output, the rest of the host gets a turn. */
+const TIME_SLICE = 2
+
+export interface OutputReader {
+  readonly closed: Deferred.Deferred<void>
+  /** Delivers now what the kernel holds, so that nothing can overtake it. */
+  readonly drain: () => void
+  readonly hold: Effect.Effect<void, never, Scope.Scope>
+  readonly isOpen: () => boolean
+  readonly close: () => void
+}
+
+/** `open` makes the stream that owns `fd`, and makes that non-blocking. */
+export const readOutput = (
+  fd: number,
+  open: (onread: OnReadOpts) => Readable,
+  onOutput: (chunk: Uint8Array) => void
+): OutputReader => {
+  const closed = Deferred.makeUnsafe<void>()
+  let finished = false
+  let holds = 0
+  let worked = 0
+
+  // On an error the stream closes the descriptor at once, and only tells of it later.
+  const isOpen = (): boolean => !finished && !stream.destroyed
+
+  const pause = (): void => void (holds++ === 0 && isOpen() && stream.pause())
+  const resume = (): void => void (--holds === 0 && isOpen() && stream.resume())
+
+  const callback = (length: number, bytes: Uint8Array): boolean => {
+    const began = performance.now()
+    onOutput(bytes.subarray(0, length === TERMINAL_READ ? fillUp(fd, length) : length))
+    worked += performance.now() - began
+    if (worked > TIME_SLICE) {
+      worked = 0
+      pause()
+      setImmediate(resume)
+    }
+    return holds === 0
+  }
+
+  const finish = (): void => {
+    if (finished) return
+    finished = true
+    stream.destroy()
+    Deferred.doneUnsafe(closed, Effect.void)
+  }
+
+  const drain = (): void => {
+    for (let total = 0; isOpen() && total < MAX_DRAIN_BYTES;) {
+      const length = readNow(fd)
+      if (length === undefined) return
+      if (length === 0) return finish()
+      total += length
+      onOutput(buffer.subarray(0, length))
+    }
+  }
+
+  const stream = open({ buffer, callback })
+  // libuv takes a terminal's hang-up for the end of its output, though more may be waiting.
+  stream.on("end", () => {
+    drain()
+    finish()
+  })
+  stream.on("error", finish)
+  // Starts reading now. `resume` would do so a tick later, and undo a hold that came in between.
+  stream.read(0)
+
+  return {
+    closed,
+    drain,
+    isOpen,
+    hold: Effect.acquireRelease(Effect.sync(pause), () => Effect.sync(resume)),
+    close: finish
+  }
+}
+
+/** In a flood, gathers a terminal's small reads into one chunk. Gives the length that the buffer then has. */
+const fillUp = (fd: number, start: number): number => {
+  let length = start
+  for (let last = TERMINAL_READ; last > 0 && length + TERMINAL_READ <= buffer.length; length += last) {
+    last = readNow(fd, length) ?? 0
+  }
+  return length
+}
+
+/** 0 at the end, which a terminal reports as EIO; `undefined` if there is nothing yet. */
+const readNow = (fd: number, offset: number = 0): number | undefined => {
+  try {
+    return readSync(fd, buffer, offset, buffer.length - offset, null)
+  } catch (error) {
+    return errorCode(error) === "EAGAIN" ? undefined : 0
+  }
+}

@@ -1,0 +1,17 @@
+import type { Process } from "@unified-exec/core/ProcessBackend"
+import type { ExitListener } from "../os/Starter.ts"
+
+/** A process's own side, which a pipe and a terminal each provide. The backend adds its tree. */
+export type Started = Omit<Process, "tree" | "terminate" | "monitor" | "exited">
+
+/** What a pipe or a terminal tells the backend, at the very moment that it happens. */
+export interface Lifecycle {
+  readonly onStart: (pid: number) => void
+  /** The process has been reaped, so its id is free for reuse. */
+  readonly onReaped: () => void
+  /** Follows the output that the process itself wrote. */
+  readonly onExit: ExitListener
+  readonly onOutput: (chunk: Uint8Array) => void
+  /** Takes a pipe's stderr apart from `onOutput`. */
+  readonly onStderr?: ((chunk: Uint8Array) => void) | undefined
+}

@@ -1,0 +1,33 @@
+/**
+ * When a terminal's first process exits, the kernel hangs up the group that is in the foreground. A shell line's
+ * background jobs are in that group, so a line that starts jobs needs a shell before it that spares them.
+ */
+import type { SpawnRequest } from "@unified-exec/core/ProcessBackend"
+import { findProgram } from "../os/paths.ts"
+import type { Launch } from "../os/Starter.ts"
+import { helperEnvironment } from "./helper.ts"
+
+/** An `&` that is not part of `&&`, `|&` or a redirection. */
+const STARTS_JOB = /(?<![&|<>])&(?![&>])/
+
+export const startsJobsOnTerminal = ({ command, stdio }: SpawnRequest): boolean =>
+  stdio._tag === "Terminal" && typeof command === "string" && STARTS_JOB.test(command)
+
+/**
+ * Runs the line as a job, and takes the foreground back before it exits. It stays silent, and outlasts the signals that
+ * are meant for the line. Ctrl-Z would stop the line for ever. Without the subshell, bash turns Ctrl-C into the code 1.
+ */
+const AS_JOB = `exec 3>&2 2>/dev/null; trap '' TSTP; trap : HUP INT QUIT TERM
+(trap : HUP INT QUIT TERM; "$@" 2>&3 3>&-; exit)
+exit`
+
+/** Node undoes this for itself. But the line stays in the first group, which can be killed with no process table. */
+const IGNORING_HANG_UP = `trap '' HUP; exec "$@"`
+
+export const sparingJobs = (launch: Launch, hasProc: boolean): Launch => {
+  // Unlike dash, bash passes on variables that it cannot name. With -p it reads no start-up file.
+  const bash = findProgram("bash", helperEnvironment()["PATH"])
+  const shell = bash === undefined ? ["/bin/sh"] : [bash, "--norc", "-p"]
+  const script = hasProc ? ["-mc", AS_JOB] : ["-c", IGNORING_HANG_UP]
+  return { ...launch, argv: [...shell, ...script, "sh", ...launch.argv] }
+}

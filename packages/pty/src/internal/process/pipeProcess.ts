@@ -1,0 +1,64 @@
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type { SpawnFailed } from "@unified-exec/core/Errors"
+import type { ProcessInput } from "@unified-exec/core/ProcessBackend"
+import type { Writable } from "node:stream"
+import { sendSignal } from "../os/signals.ts"
+import type { Launch, Starter } from "../os/Starter.ts"
+import type { OutputReader } from "./OutputReader.ts"
+import { startWithPipes } from "./pipes.ts"
+import type { Lifecycle, Started } from "./Started.ts"
+
+/** Input is reported as taken in pieces of this size. */
+const PIECE = 16 * 1024
+
+/** Runs a command on pipes. Its stdout and stderr share one, unless the lifecycle takes stderr apart. */
+export const startOnPipe = Effect.fnUntraced(function* (
+  start: Starter,
+  launch: Launch,
+  withStdin: boolean,
+  lifecycle: Lifecycle
+): Effect.fn.Return<Started, SpawnFailed, Scope.Scope> {
+  const reaped = Deferred.makeUnsafe<void>()
+  const onReaped = (): void => {
+    Deferred.doneUnsafe(reaped, Effect.void)
+    lifecycle.onReaped()
+  }
+  const { child, stdin, output, stderr } = yield* startWithPipes(start, launch, withStdin, { ...lifecycle, onReaped })
+  return {
+    pid: child.pid,
+    closed: stderr === undefined ? output.closed : yield* bothClosed(output, stderr),
+    holdOutput: output.hold,
+    holdStderr: stderr?.hold,
+    input: stdin && streamInput(stdin),
+    terminal: undefined,
+    interrupt: Effect.sync(() => {
+      if (!Deferred.isDoneUnsafe(reaped)) sendSignal(-child.pid, "SIGINT")
+    })
+  }
+})
+
+const bothClosed = Effect.fnUntraced(function* (first: OutputReader, second: OutputReader) {
+  const closed = yield* Deferred.make<void>()
+  yield* Deferred.await(first.closed).pipe(
+    Effect.andThen(Deferred.await(second.closed)),
+    Effect.ensuring(Deferred.succeed(closed, undefined)),
+    Effect.forkScoped({ startImmediately: true, uninterruptible: false })
+  )
+  return closed
+})
+
+const streamInput = (stdin: Writable): ProcessInput => ({
+  write: Effect.fnUntraced(function* (bytes, onTaken) {
+    for (let start = 0; start < bytes.length; start += PIECE) {
+      const piece = bytes.subarray(start, start + PIECE)
+      const failed = yield* Effect.callback<boolean>((resume) => {
+        stdin.write(piece, (error) => resume(Effect.succeed(Boolean(error) || stdin.destroyed)))
+      })
+      if (failed) return
+      onTaken(piece.length)
+    }
+  }),
+  end: Effect.sync(() => void stdin.destroy())
+})

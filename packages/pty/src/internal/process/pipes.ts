@@ -1,0 +1,81 @@
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import type { SpawnFailed } from "@unified-exec/core/Errors"
+import { Socket } from "node:net"
+import { openPipe, type Pipe } from "../os/descriptors.ts"
+import { spawnFailure } from "../os/errors.ts"
+import type { Child, Launch, Starter } from "../os/Starter.ts"
+import { type OutputReader, readOutput } from "./OutputReader.ts"
+import type { Lifecycle } from "./Started.ts"
+
+export interface Piped {
+  readonly child: Child
+  readonly stdin: Socket | undefined
+  readonly output: OutputReader
+  readonly stderr: OutputReader | undefined
+}
+
+/** Starts a process on fresh pipes. Closing the scope closes them, and leaves the process alone. */
+export const startWithPipes = Effect.fnUntraced(function* (
+  start: Starter,
+  launch: Launch,
+  withStdin: boolean,
+  lifecycle: Lifecycle
+): Effect.fn.Return<Piped, SpawnFailed, Scope.Scope> {
+  const { onOutput, onStderr } = lifecycle
+  const output = yield* scopedPipe
+  const errors = onStderr && (yield* scopedPipe)
+  const input = withStdin ? yield* scopedPipe : undefined
+
+  const connect = (child: Child): Piped => {
+    lifecycle.onStart(child.pid)
+    const piped: Piped = {
+      child,
+      stdin: input && writeTo(input),
+      output: readFrom(output, onOutput),
+      stderr: errors && readFrom(errors, onStderr)
+    }
+    child.onExit((exit) => {
+      lifecycle.onReaped()
+      piped.stdin?.destroy()
+      piped.output.drain()
+      piped.stderr?.drain()
+      lifecycle.onExit(exit)
+    })
+    return piped
+  }
+
+  return yield* Effect.acquireRelease(
+    start(launch, [input?.reader.fd, output.writer.fd, (errors ?? output).writer.fd], connect),
+    (piped) =>
+      Effect.sync(() => {
+        piped.stdin?.destroy()
+        piped.output.close()
+        piped.stderr?.close()
+        // One that could not be killed must not keep the host alive.
+        piped.child.keepHostAlive(false)
+      })
+  )
+})
+
+/** The scope closes the ends that are left if the process does not start. */
+const scopedPipe: Effect.Effect<Pipe, SpawnFailed, Scope.Scope> = Effect.acquireRelease(
+  Effect.try({ try: openPipe, catch: spawnFailure }),
+  ({ reader, writer }) =>
+    Effect.sync(() => {
+      reader.close()
+      writer.close()
+    })
+)
+
+const readFrom = ({ reader, writer }: Pipe, onOutput: (chunk: Uint8Array) => void): OutputReader => {
+  writer.close()
+  const fd = reader.handOver()
+  return readOutput(fd, (onread) => new Socket({ fd, writable: false, onread }), onOutput)
+}
+
+const writeTo = ({ reader, writer }: Pipe): Socket => {
+  reader.close()
+  // A write that fails says so to its own callback.
+  return new Socket({ fd: writer.handOver(), readable: false }).on("error", () => {})
+}

@@ -1,0 +1,91 @@
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import type * as Scope from "effect/Scope"
+import type { SpawnFailed } from "@unified-exec/core/Errors"
+import type { InputWait, Size } from "@unified-exec/core/ProcessBackend"
+import { closeSync, constants, openSync } from "node:fs"
+import { ReadStream } from "node:tty"
+import { attempt } from "../os/errors.ts"
+import { forkFailure, loadNodePty, type NodePty } from "../os/nodePty.ts"
+import { deathBy } from "../os/signals.ts"
+import type { Launch } from "../os/Starter.ts"
+import type { InputProbe } from "../probe/inputProbe.ts"
+import { makeKeyboard } from "./keyboard.ts"
+import { readOutput } from "./OutputReader.ts"
+import type { Lifecycle, Started } from "./Started.ts"
+
+type MakeProbe = (leader: number, slave: number) => InputProbe
+
+/** Runs a command on a new terminal. `makeProbe` is absent where the kernel cannot tell who waits for input. */
+export const startOnTerminal = Effect.fnUntraced(function* (
+  launch: Launch,
+  size: Size,
+  makeProbe: MakeProbe | undefined,
+  lifecycle: Lifecycle
+): Effect.fn.Return<Started, SpawnFailed, Scope.Scope> {
+  const nodePty = yield* loadNodePty
+  const { started } = yield* Effect.acquireRelease(
+    Effect.try({ try: () => open(nodePty, launch, size, makeProbe, lifecycle), catch: forkFailure }),
+    ({ release }) => Effect.sync(release)
+  )
+  return started
+})
+
+const open = (
+  nodePty: NodePty,
+  launch: Launch,
+  size: Size,
+  makeProbe: MakeProbe | undefined,
+  lifecycle: Lifecycle
+): { readonly started: Started; readonly release: () => void } => {
+  const onExit = (code: number, signal: number): void => {
+    lifecycle.onReaped()
+    reader.drain()
+    closeSlave()
+    reader.drain()
+    lifecycle.onExit(Exit.succeed(signal === 0 ? { code } : deathBy(signal)))
+  }
+  const { pid, fd: master, pty: path } = nodePty.fork(launch, size, onExit)
+  lifecycle.onStart(pid)
+
+  // While we hold the slave, a program that closes its own stdio is not hung up, and no output is cut off.
+  let slave = attempt(() => openSync(path, constants.O_RDWR | constants.O_NOCTTY | constants.O_NONBLOCK))
+  const closeSlave = (): void => {
+    if (slave !== undefined) closeSync(slave)
+    slave = undefined
+  }
+  const reader = readOutput(master, (onread) => new ReadStream(master, { onread }), lifecycle.onOutput)
+  // Once the master is closed, its number may belong to any other file.
+  const isOpen = (): boolean => slave !== undefined && reader.isOpen()
+  const probe = slave === undefined ? undefined : makeProbe?.(pid, slave)
+  const keyboard = makeKeyboard({
+    master,
+    slave: () => (isOpen() ? slave : undefined),
+    beforeWrite: () => probe?.expectInput()
+  })
+
+  const started: Started = {
+    pid,
+    closed: reader.closed,
+    holdOutput: reader.hold,
+    input: keyboard,
+    interrupt: keyboard.interrupt,
+    terminal: {
+      resize: (to) => Effect.sync(() => void (isOpen() && nodePty.resize(master, to))),
+      probe: Effect.sync((): InputWait | undefined => {
+        const waiting = isOpen() ? probe?.look() : undefined
+        if (waiting === undefined) return undefined
+        keyboard.allRead()
+        reader.drain()
+        return waiting
+      })
+    }
+  }
+  return {
+    started,
+    release: () => {
+      closeSlave()
+      reader.close()
+    }
+  }
+}

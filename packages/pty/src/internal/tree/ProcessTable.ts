@@ -1,0 +1,26 @@
+import type * as Effect from "effect/Effect"
+
+/** A living process. */
+export interface Row {
+  readonly pid: number
+  readonly parent: number
+  readonly group: number
+  readonly session: number
+  /** With the id, tells this process from a later one that reuses it. */
+  readonly started: string
+  /** It ignores SIGTERM and the signals of job control, as interactive shells do. Absent where that cannot be seen. */
+  readonly isInteractiveShell?: boolean
+  /** The tree whose mark it carries. */
+  readonly tree?: number | undefined
+}
+
+/** How a platform lists its processes. */
+export interface ProcessTable {
+  /** Lets the event loop turn as it goes. Gives `undefined` if it cannot see them all. */
+  readonly read: Effect.Effect<ReadonlyArray<Row> | undefined>
+  /**
+   * The same as shell code, for the watchdog. `list_processes` prints a word `pid,parent,group,session` for each living
+   * process, and `list_marked` the ids of those that carry a mark.
+   */
+  readonly shellFunctions: string
+}

@@ -1,0 +1,35 @@
+import * as Effect from "effect/Effect"
+import { realSleep } from "../os/time.ts"
+import type { Tree } from "./Tree.ts"
+
+/** Milliseconds between looks at a dying tree grow to this. */
+const MAX_POLL = 50
+
+/** How long SIGKILL is given to work. */
+const KILL_PATIENCE = 3000
+
+/** Sends `signal`, and SIGKILL after `grace`. Gives the ids of any survivors. `refresh` brings the tree up to date. */
+export const terminateTree = Effect.fnUntraced(function* (
+  tree: Tree,
+  refresh: Effect.Effect<void>,
+  signal: NodeJS.Signals,
+  grace: number
+): Effect.fn.Return<ReadonlyArray<number>> {
+  const awaitEmpty = Effect.fnUntraced(function* (patience: number, eachLook: () => void) {
+    const deadline = performance.now() + patience
+    for (let poll = 1; !tree.isEmpty && performance.now() < deadline; poll = Math.min(MAX_POLL, poll * 2)) {
+      eachLook()
+      yield* realSleep(Math.max(1, Math.min(poll, deadline - performance.now())))
+      yield* refresh
+    }
+  })
+
+  if (tree.isEmpty) return []
+  yield* refresh
+  tree.signal(signal)
+  // A stopped process would not act on it.
+  tree.signal("SIGCONT")
+  yield* awaitEmpty(grace, () => signal === "SIGTERM" && tree.hangUpIdleShells())
+  yield* awaitEmpty(KILL_PATIENCE, () => tree.signal("SIGKILL"))
+  return tree.survivors
+})

@@ -1,0 +1,38 @@
+/**
+ * The watchdog's stdin is a pipe from the host, which ends when the host does, however that happens. Until then the
+ * host names the groups and sessions to follow. Its arguments are the host's session, and the prefix of files to remove.
+ *
+ * Sets of ids are variables such as `followed_123`. `find_groups` widens them to all relatives, as a census does. The
+ * first looks do not end the sweep, since a command that was starting just then may not be marked yet.
+ */
+export const watchdogScript = (tableFunctions: string): string => `trap '' HUP INT TERM
+exec >/dev/null 2>&1
+host_session=$1 temporary=$2
+${tableFunctions}
+find_groups() {
+  for pid in $(list_marked); do : $((member_$pid = 1)); done
+  rows=$(list_processes) grew=1
+  while [ "$grew" ]; do
+    grew= groups= pass=$((pass + 1))
+    for row in $rows; do
+      IFS=,; set -- $row; unset IFS
+      [ "$4" != "$host_session" ] && [ $((member_$1 + member_$2 + followed_$3 + followed_$4)) != 0 ] || continue
+      [ $((member_$1 * followed_$3 * followed_$4)) = 1 ] || grew=1
+      [ $((listed_$3)) = "$pass" ] || groups="$groups $3"
+      : $((member_$1 = followed_$3 = followed_$4 = 1)) $((listed_$3 = pass))
+    done
+  done
+}
+signal_groups() { for group in $groups; do [ "$group" -gt 1 ] && kill -s "$1" -- "-$group"; done; }
+while read -r change ids; do
+  for id in $ids; do
+    if [ "$change" = follow ]; then : $((followed_$id = 1)); else unset "followed_$id"; fi
+  done
+done
+find_groups; signal_groups TERM; signal_groups CONT
+for look in 1 2 3 4 5 6 7; do
+  sleep 0.1; find_groups
+  [ -z "$groups" ] && [ "$look" -ge 3 ] && break
+done
+while [ -n "$groups" ] && [ $((looks += 1)) -le 50 ]; do signal_groups KILL; sleep 0.02; find_groups; done
+rm -rf -- "$temporary"*`

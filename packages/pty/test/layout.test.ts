@@ -1,0 +1,26 @@
+import { assert, it } from "@effect/vitest"
+import { globSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { assertLayout } from "../../core/test/layout.ts"
+
+const source = join(import.meta.dirname, "../src")
+
+it("the folders of internal/ import one way, and nothing lies loose in it", () =>
+  assertLayout(join(source, "internal"), [
+    "os",
+    "probe",
+    "process",
+    "tree",
+    "sandbox",
+    "host",
+    "promise",
+    "mcp",
+    "cli"
+  ]))
+
+it("only os/ names the native packages", () => {
+  const users = globSync("**/*.ts", { cwd: source }).filter((file) =>
+    /"(koffi|node-pty)["/]/.test(readFileSync(join(source, file), "utf8"))
+  )
+  assert.sameMembers(users, ["internal/os/libc.ts", "internal/os/nodePty.ts"])
+})

@@ -1,0 +1,201 @@
+/** Finding and ending a command's processes, also where the kernel gives less help. */
+import { assert, describe, it } from "@effect/vitest"
+import { ProcessBackend, UnifiedExec, Until } from "@unified-exec/core"
+import { NodeProcessBackend } from "@unified-exec/pty"
+import * as Sandbox from "@unified-exec/pty/Sandbox"
+import { Effect, Layer } from "effect"
+import { afterEach, vi } from "vitest"
+import { makeBackend } from "../src/internal/host/backend.ts"
+import { detectPlatform } from "../src/internal/os/Platform.ts"
+import type { Starter } from "../src/internal/os/Starter.ts"
+import { makeProcTable } from "../src/internal/tree/procTable.ts"
+import {
+  codeOf,
+  eventually,
+  fixture,
+  fromSource,
+  has,
+  hostAfter,
+  isAlive,
+  pidsIn,
+  prompt,
+  ready,
+  using,
+  wait,
+  withShell
+} from "./support.ts"
+
+afterEach(() => void vi.restoreAllMocks())
+
+const assertGone = (pids: ReadonlyArray<number>) => assert.isEmpty(pids.filter(isAlive))
+
+describe.each([false, true])("with tty %s, a process without the mark", (tty) => {
+  for (const [where, cmd] of [
+    ["in the command's group", "ulimit -x 1024; sleep 600 & echo pid=$!"],
+    ["in a group of its own", "ulimit -x 1024; set -m; sleep 600 & echo pid=$!"],
+    ["that starts after the exit", "ulimit -x 1024; (sleep .1; set -m; sleep 600 & echo pid=$!) &"],
+    ["in a daemon's session", `setsid bash -c '(ulimit -x 1024; set -m; sleep 600 & echo pid=$!); exec sleep 600' &`]
+  ]) {
+    it.live(
+      `${where} is listed and killed`,
+      withShell(function* (shell) {
+        let { id, text } = yield* shell.exec({ cmd: cmd ?? "", tty, wait })
+        if (!/pid=\d+\n/.test(text)) text += (yield* shell.poll(id, { until: Until.pattern("\n"), wait })).text
+        const pids = pidsIn(text, 1)
+        assert.deepStrictEqual([pids.every(isAlive), (yield* shell.list)[0]?.background], [true, true])
+        yield* shell.kill(id)
+        assertGone(pids)
+      })
+    )
+  }
+
+  it.live(
+    "for want of a program that could set it is marked from outside",
+    withShell(function* () {
+      const platform = yield* detectPlatform
+      const start: Starter = (launch, ...rest) =>
+        platform.start(launch.argv[0]?.endsWith("/prlimit") ? { ...launch, argv: ["false"] } : launch, ...rest)
+      const backend = Layer.effect(ProcessBackend, makeBackend({}, Effect.succeed({ ...platform, start })))
+      yield* using(Layer.provide(Layer.fresh(UnifiedExec.layer()), backend))(function* (shell) {
+        const { id } = yield* shell.exec({
+          cmd: "echo ready; read; ulimit -x",
+          env: { "x.y": "" },
+          tty,
+          stdin: true,
+          ...ready
+        })
+        assert.match((yield* shell.write(id, { input: "\n", wait })).text, /^[78]\d{18}$/m)
+      })()
+    })
+  )
+})
+
+describe("kill ends a command's processes", () => {
+  const killed = { until: Until.pattern("^killed"), stdin: true, wait }
+  const inGroup = "trap '' TERM HUP; sleep 600 & echo pid=$! pid=$$; echo ready; wait"
+
+  it.live.skipIf(process.arch !== "x64")(
+    "on a kernel that refuses the mark and has no pidfds",
+    withShell(function* (shell) {
+      const leftBehind = "set -m; sleep 600 & echo pid=$!; echo ready"
+      const host = fromSource(
+        fixture("killer.ts"),
+        `ulimit -x 5 2>&1 | grep -c 'not permitted'; ${inGroup}`,
+        leftBehind
+      )
+      const { text } = yield* shell.exec({
+        cmd: ["python3", fixture("refuse.py"), process.execPath, ...host],
+        ...killed
+      })
+      assert.match(text, /^1\n.*^killed/ms)
+      assertGone(pidsIn(text, 6))
+    })
+  )
+
+  it.live.skipIf(!has("bwrap"))(
+    "with no /proc, where ps cannot run",
+    withShell(function* (shell) {
+      const host = hostAfter("mount -t tmpfs none /proc && ! ps >/dev/null 2>&1 || exit", "killer.ts", inGroup)
+      const { text } = yield* shell.exec({ cmd: ["unshare", "-rm", ...host], ...killed })
+      assert.match(text, /^killed/m)
+      assertGone(pidsIn(text, 4))
+    })
+  )
+})
+
+const BACKENDS = [
+  { name: "outside", backend: NodeProcessBackend.layer() },
+  ...(has("bwrap") ? [{ name: "inside", backend: Sandbox.layerBackend() }] : [])
+]
+
+describe.each(BACKENDS)("a terminal's line with jobs, $name the sandbox", ({ backend }) => {
+  const withBackend = using(Layer.provide(UnifiedExec.layer(), backend))
+
+  it.live(
+    "leaves a Node job running",
+    withBackend(function* (shell) {
+      const job = `console.log("ready"); process.on("SIGUSR2", () => console.log("alive")); setInterval(() => {}, 1e6)`
+      const cmd = `${process.execPath} -e '${job}' & echo pid=$!; read`
+      const { id, text } = yield* shell.exec({
+        cmd,
+        tty: true,
+        until: Until.pattern("(?s)pid.*ready|ready.*pid=\\d+\n"),
+        wait
+      })
+      assert.strictEqual(codeOf(yield* shell.write(id, { input: "\n", wait })), 0)
+      yield* shell.exec({ cmd: `kill -USR2 ${pidsIn(text, 1).join()}` })
+      assert.strictEqual((yield* shell.poll(id, { until: Until.pattern("\n"), wait })).text, "alive\n")
+    })
+  )
+
+  it.live(
+    "behaves as on a pipe",
+    withBackend(function* (shell) {
+      const cmd = "cat & true & wait; setsid bash -c 'sleep .05; printenv x.y' & wait; exit 3"
+      const reply = yield* shell.exec({ cmd, env: { "x.y": "kept" }, tty: true, wait })
+      assert.deepStrictEqual([reply.text, codeOf(reply)], ["kept\n", 3])
+    })
+  )
+
+  it.live(
+    "takes Ctrl-C, ignores Ctrl-Z, and may shut down in peace",
+    withBackend(function* (shell) {
+      const first = yield* shell.exec({ cmd: "true & cat", tty: true, ...prompt })
+      const typed = yield* shell.write(first.id, { input: "\x1aon\n", until: Until.pattern("on\non\n"), wait })
+      assert.strictEqual(typed.ended, "pattern")
+      const { status } = yield* shell.write(first.id, { input: "\x03", wait })
+      assert.deepStrictEqual(status, { _tag: "Exited", code: 130, signal: "SIGINT" })
+
+      const cmd = "trap 'sleep .1; echo done; exit 5' TERM; sleep 600 & echo ready; wait"
+      const { id } = yield* shell.exec({ cmd, tty: true, ...ready })
+      assert.strictEqual((yield* shell.kill(id)).code, 5)
+      assert.include((yield* shell.poll(id)).text, "done\n")
+    })
+  )
+
+  it.live(
+    "an interactive shell that is killed tells by which signal",
+    withBackend(function* (shell) {
+      const { id } = yield* shell.exec({ cmd: "bash --norc", tty: true, ...prompt })
+      assert.deepInclude(yield* shell.kill(id), { code: 129, signal: "SIGHUP" })
+    })
+  )
+})
+
+it.live(
+  "reading the process table lets the event loop turn",
+  withShell(function* (shell) {
+    yield* shell.exec({ cmd: "for n in $(seq 50); do sleep 600 & done; echo ready; wait", ...ready })
+    const { read } = yield* makeProcTable(undefined)
+    // Each process seems to take a whole slice of time.
+    let time = performance.now()
+    vi.spyOn(performance, "now").mockImplementation(() => (time += 10))
+    let turns = 0
+    const turn = () => (next = setImmediate(() => turns++ >= 0 && turn()))
+    let next = setImmediate(turn)
+    const rows = yield* read
+    clearImmediate(next)
+    vi.restoreAllMocks()
+    assert.isAbove(rows?.length ?? 0, 50)
+    assert.isAbove(turns, 50)
+  })
+)
+
+it.live(
+  "a group that has ended is forgotten with no call, so that its id is never signalled",
+  withShell(function* (shell) {
+    const { id, text } = yield* shell.exec({ cmd: "sleep 600 & echo pid=$$ pid=$!" })
+    const [group = 0, job = 0] = pidsIn(text, 2)
+    const probes = vi.spyOn(process, "kill")
+    const probesOfGroup = () => probes.mock.calls.filter(([target]) => target === -group).length
+    yield* eventually(() => probesOfGroup() > 0)
+    process.kill(job, "SIGKILL")
+    // Once another command's group has been probed twice, a whole check has passed.
+    const other = pidsIn((yield* shell.exec({ cmd: "sleep 600 & echo pid=$$" })).text, 1)
+    yield* eventually(() => probes.mock.calls.filter(([target]) => other.includes(-target)).length >= 2)
+    const before = probesOfGroup()
+    yield* eventually(() => probes.mock.calls.filter(([target]) => other.includes(-target)).length >= 3)
+    yield* shell.kill(id)
+    assert.strictEqual(probesOfGroup(), before)
+  })
+)
