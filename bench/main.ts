@@ -4,7 +4,7 @@ import { readFileSync, writeFileSync } from "node:fs"
 import { cpus, release, totalmem } from "node:os"
 import { parseArgs } from "node:util"
 import { floodMemory, idleSessions, importTime, longWaits, memoryBudget } from "./jobs/footprint.ts"
-import { mcpServer, roundTrip, sandbox, shortCommand, wakeUp } from "./jobs/latency.ts"
+import { crowdedMachine, largeHost, mcpServer, roundTrip, sandbox, shortCommand, wakeUp } from "./jobs/latency.ts"
 import { longFlood, pipeFlood, search, terminalFlood } from "./jobs/throughput.ts"
 import { CODEX_VERSION, enterCodexNamespace } from "./peers/codexInstall.ts"
 import { type Result, runJob } from "./support/Job.ts"
@@ -12,6 +12,8 @@ import { chart, markdown } from "./support/report.ts"
 
 const JOBS = [
   shortCommand,
+  largeHost,
+  crowdedMachine,
   roundTrip,
   pipeFlood,
   longFlood,

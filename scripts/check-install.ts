@@ -91,18 +91,13 @@ try {
   }
   console.log("publint and attw pass.")
 
-  tryInstall("npm", (name) => `@unified-exec/${name}`, "npm", "install", ...tarballs)
-  tryInstall(
-    "pnpm",
-    (name) => `@unified-exec/${name}`,
-    "npx",
-    "-y",
-    packageManager,
-    "add",
-    "--allow-build=node-pty",
-    ...tarballs
-  )
-  tryInstall("git", (name) => `unified-exec/${name}`, "npm", "install", `git+file://${root}`)
+  const npm = ["npm", "install"] as const
+  const pnpm = ["npx", "-y", packageManager, "add", "--allow-build=node-pty", "--allow-build=koffi"] as const
+  const clone = `git+file://${root}`
+  tryInstall("npm", (name) => `@unified-exec/${name}`, ...npm, ...tarballs)
+  tryInstall("pnpm", (name) => `@unified-exec/${name}`, ...pnpm, ...tarballs)
+  tryInstall("npm-from-git", (name) => `unified-exec/${name}`, ...npm, clone)
+  tryInstall("pnpm-from-git", (name) => `unified-exec/${name}`, ...pnpm, "--allow-build=unified-exec", clone)
 } finally {
   rmSync(work, { recursive: true })
 }

@@ -6,7 +6,7 @@ import { startMcp } from "../peers/mcp.ts"
 import { emptyCall, netTime, sessionOf } from "../peers/ToolPeer.ts"
 import { atLeast, atMost, type Job } from "../support/Job.ts"
 import { shellIn, throughTools } from "../support/setting.ts"
-import { median, quantile, repeat, time } from "../support/stats.ts"
+import { longestStall, median, quantile, repeat, time } from "../support/stats.ts"
 
 /** A sample is the median of a few calls in a row, so that a contender is not timed on another's leftovers. */
 const batch = (count: number, sample: () => Promise<number>) => async (): Promise<number> =>
@@ -20,23 +20,23 @@ const runsTrue = (shell: PromiseShell) =>
     )
   )
 
+const silent = (run: (cmd: string) => Promise<number>) =>
+  batch(20, () =>
+    time(
+      () => run("true"),
+      (bytes) => assert.equal(bytes, 0)
+    )
+  )
+
 export const shortCommand: Job = {
   name: "true",
   title: "`true` on a pipe",
   unit: "ms",
   rounds: 25,
   prepare: async (cleanup) => {
-    const silent = (run: (cmd: string) => Promise<number>) =>
-      batch(20, () =>
-        time(
-          () => run("true"),
-          (bytes) => assert.equal(bytes, 0)
-        )
-      )
     return {
       library: runsTrue(await shellIn(cleanup)),
       child_process: silent(bareSpawn),
-      "child_process, through sh": silent((cmd) => bareSpawn(cmd, ["/bin/sh", "-c", 'exec "$@"', "sh"])),
       execa: silent(withExeca),
       ChildProcessSpawner: silent(withEffectSpawner),
       ...(await throughTools(cleanup, (peer) =>
@@ -45,10 +45,49 @@ export const shortCommand: Job = {
     }
   },
   targets: [
-    atMost(1.5, "Time over a bare spawn's", (of) => of("library") / of("child_process")),
+    atMost(1.1, "Time over a bare spawn's", (of) => of("library") / of("child_process")),
     atLeast(1.5, "Speed over Codex's", (of) => of("Codex") / of("MCP server")),
     atLeast(1, "Speed over execa's", (of) => of("execa") / of("library"))
   ]
+}
+
+export const largeHost: Job = {
+  name: "large",
+  title: "`true` from a host that holds 1.5 GiB of objects",
+  unit: "ms",
+  rounds: 9,
+  prepare: async (cleanup) => {
+    const ballast = cleanup.adopt<Array<Array<object>>>([], (held) => void held.splice(0))
+    while (process.memoryUsage().heapUsed < 1.5 * 2 ** 30) {
+      ballast.push(Array.from({ length: 100_000 }, (_, index) => ({ index, next: [index] })))
+    }
+    return { library: runsTrue(await shellIn(cleanup)), child_process: silent(bareSpawn) }
+  },
+  targets: [atMost(0.5, "Time over a bare spawn's", (of) => of("library") / of("child_process"))]
+}
+
+export const crowdedMachine: Job = {
+  name: "crowd",
+  title: "The event loop's longest stall among 3,000 unrelated processes",
+  unit: "ms",
+  rounds: 7,
+  prepare: async (cleanup) => {
+    const ready = { until: Until.pattern("^ready"), wait: 30_000 }
+    const others = await shellIn(cleanup)
+    await others.exec({ cmd: "for n in $(seq 3000); do sleep 600 & done; echo ready; wait", ...ready })
+    const shell = await shellIn(cleanup)
+    return {
+      list: async () => {
+        await shell.exec({ cmd: "true" })
+        return longestStall(() => shell.list())
+      },
+      kill: async () => {
+        const { id } = await shell.exec({ cmd: "echo ready; sleep 600", ...ready })
+        return longestStall(async () => assert.equal((await shell.kill(id)).code, 143))
+      }
+    }
+  },
+  targets: [atMost(20, "Milliseconds", (of) => Math.max(of("list"), of("kill")))]
 }
 
 export const roundTrip: Job = {

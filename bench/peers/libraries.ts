@@ -10,10 +10,9 @@ import { ReadStream } from "node:tty"
 import * as pty from "node-pty"
 import { loadNodePty } from "../../packages/pty/src/internal/os/nodePty.ts"
 
-export const bareSpawn = async (cmd: string, wrapper: ReadonlyArray<string> = []): Promise<number> => {
+export const bareSpawn = async (cmd: string): Promise<number> => {
   let bytes = 0
-  const [file, ...args] = [...wrapper, "/bin/bash", "-c", cmd]
-  const child = spawn(file, args, { stdio: ["ignore", "pipe", "pipe"] })
+  const child = spawn("/bin/bash", ["-c", cmd], { stdio: ["ignore", "pipe", "pipe"] })
   child.stdout.on("data", (chunk: Buffer) => (bytes += chunk.length))
   await once(child, "close")
   return bytes

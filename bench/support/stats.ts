@@ -17,3 +17,17 @@ export const repeat = async <A>(count: number, task: (index: number) => Promise<
   for (let index = 0; index < count; index++) results.push(await task(index))
   return results
 }
+
+/** The most milliseconds for which the event loop did not turn while `task` ran. */
+export const longestStall = async (task: () => Promise<unknown>): Promise<number> => {
+  let last = performance.now()
+  let longest = 0
+  const note = (): void => {
+    longest = Math.max(longest, performance.now() - last)
+    last = performance.now()
+  }
+  const timer = setInterval(note, 1)
+  await task().finally(() => clearInterval(timer))
+  note()
+  return longest
+}
