@@ -93,11 +93,9 @@ try {
 
   const npm = ["npm", "install"] as const
   const pnpm = ["npx", "-y", packageManager, "add", "--allow-build=node-pty", "--allow-build=koffi"] as const
-  const clone = `git+file://${root}`
   tryInstall("npm", (name) => `@unified-exec/${name}`, ...npm, ...tarballs)
   tryInstall("pnpm", (name) => `@unified-exec/${name}`, ...pnpm, ...tarballs)
-  tryInstall("npm-from-git", (name) => `unified-exec/${name}`, ...npm, clone)
-  tryInstall("pnpm-from-git", (name) => `unified-exec/${name}`, ...pnpm, "--allow-build=unified-exec", clone)
+  tryInstall("git", (name) => `unified-exec/${name}`, ...npm, `git+file://${root}`)
 } finally {
   rmSync(work, { recursive: true })
 }
