@@ -97,6 +97,15 @@ describe("sessions", () => {
     )
   }
 
+  it.live(
+    "a long line is exact for a program that goes into raw mode only after it was sent",
+    withShell(function* (shell) {
+      const cmd = "echo ready; sleep .3; stty raw -echo; head -c 10000 | tr -d x | wc -c"
+      const { id } = yield* shell.exec({ cmd, tty: true, ...ready })
+      assert.match((yield* shell.write(id, { input: "x".repeat(10_000), wait })).text, /^x*0\n$/)
+    })
+  )
+
   for (const [cmd, tty, text, status] of [
     [
       "echo a; echo b >&2; echo c >/dev/stdout; echo d | tee /dev/stderr >/dev/null",
@@ -108,6 +117,7 @@ describe("sessions", () => {
     ["kill -TERM $$", true, /^$/, { code: 143, signal: "SIGTERM" }],
     ["kill -SEGV $$", false, /^$/, { code: 139, signal: "SIGSEGV" }],
     ["kill -34 $$", false, /^$/, { code: 162, signal: "SIG34" }],
+    [": 'a?b=1&c=2'; kill -SEGV $$", true, /^$/, { code: 139, signal: "SIGSEGV" }],
     ["kill -34 $$", true, /^$/, { code: 162, signal: "SIG34" }],
     [["grep", "-E", "Sig(Ign|Blk)", "/proc/self/status"], false, /^(Sig...:\t0+\n){2}$/, { code: 0 }],
     ["setsid sleep 600 & echo done", false, /^done\n$/, { code: 0 }],

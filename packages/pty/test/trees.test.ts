@@ -3,11 +3,14 @@ import { assert, describe, it } from "@effect/vitest"
 import { ProcessBackend, UnifiedExec, Until } from "@unified-exec/core"
 import { NodeProcessBackend } from "@unified-exec/pty"
 import * as Sandbox from "@unified-exec/pty/Sandbox"
-import { Effect, Layer } from "effect"
+import { Effect, Layer, Stream } from "effect"
+import { execFileSync } from "node:child_process"
 import { afterEach, vi } from "vitest"
 import { makeBackend } from "../src/internal/host/backend.ts"
 import { detectPlatform } from "../src/internal/os/Platform.ts"
 import type { Starter } from "../src/internal/os/Starter.ts"
+import { Census } from "../src/internal/tree/Census.ts"
+import { Tree } from "../src/internal/tree/Tree.ts"
 import { makeProcTable } from "../src/internal/tree/procTable.ts"
 import {
   codeOf,
@@ -101,6 +104,19 @@ describe("kill ends a command's processes", () => {
       assertGone(pidsIn(text, 4))
     })
   )
+
+  it.live(
+    "that fork and exit faster than a busy host can list them",
+    withShell(function* (shell) {
+      const { id } = yield* shell.exec({ cmd: "hop() { sleep .002; hop & }; hop" })
+      const busy = setInterval(() => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10))
+      yield* Effect.addFinalizer(() => Effect.sync(() => clearInterval(busy)))
+      yield* shell.kill(id)
+      // Only the end of every process closes the output.
+      yield* Stream.runDrain(shell.follow(id))
+      assert.isFalse((yield* shell.list)[0]?.background)
+    })
+  )
 })
 
 const BACKENDS = [
@@ -154,6 +170,15 @@ describe.each(BACKENDS)("a terminal's line with jobs, $name the sandbox", ({ bac
   )
 
   it.live(
+    "goes on after a signal to its whole group",
+    withBackend(function* (shell) {
+      const cmd = "trap '' USR1; true & kill -USR1 0; kill -STOP 0; echo ok; exit 4"
+      const reply = yield* shell.exec({ cmd, tty: true, wait })
+      assert.deepStrictEqual([reply.text, codeOf(reply)], ["ok\n", 4])
+    })
+  )
+
+  it.live(
     "an interactive shell that is killed tells by which signal",
     withBackend(function* (shell) {
       const { id } = yield* shell.exec({ cmd: "bash --norc", tty: true, ...prompt })
@@ -173,10 +198,10 @@ it.live(
     let turns = 0
     const turn = () => (next = setImmediate(() => turns++ >= 0 && turn()))
     let next = setImmediate(turn)
-    const rows = yield* read
+    const listing = yield* read
     clearImmediate(next)
     vi.restoreAllMocks()
-    assert.isAbove(rows?.length ?? 0, 50)
+    assert.isAbove(listing?.rows.length ?? 0, 50)
     assert.isAbove(turns, 50)
   })
 )
@@ -199,3 +224,63 @@ it.live(
     assert.strictEqual(probesOfGroup(), before)
   })
 )
+
+describe("a tree whose command has been reaped", () => {
+  const row = (pid: number, group: number, session: number, tree?: number) => ({
+    pid,
+    parent: 1,
+    group,
+    session,
+    tree,
+    started: ""
+  })
+  const after = (unseen: number, rows: Array<ReturnType<typeof row>>, isPartial = false) => {
+    const tree = new Tree(1)
+    tree.started(500)
+    tree.reaped()
+    vi.spyOn(performance, "now").mockReturnValue(performance.now() + unseen)
+    tree.update(new Census({ rows, isPartial }, performance.now()))
+    return tree.survivors
+  }
+
+  it("holds its session, and all of a marked process's", () =>
+    assert.sameMembers(
+      after(1, [row(501, 501, 500), row(600, 600, 600, 1), row(601, 601, 600), row(700, 700, 700)]),
+      [501, 600, 601]
+    ))
+
+  it("does not go by an id that it has not seen in use for long", () =>
+    assert.sameMembers(after(60_000, [row(501, 500, 500), row(600, 600, 600, 1)]), [600]))
+
+  it("keeps a group that exists, if the census may have missed its processes", () => {
+    vi.spyOn(process, "kill").mockReturnValue(true)
+    assert.deepStrictEqual([after(1, [], true), after(1, [], false)], [[500], []])
+  })
+})
+
+describe("the watchdog", () => {
+  it.live(
+    "does not take a process's name for its ids",
+    withShell(function* (shell) {
+      const cmd = String.raw`printf ') S 1 7 7 \n' >/proc/$$/comm; echo pid=$$ pid=$PPID; echo ready; read`
+      const [pid, parent] = pidsIn((yield* shell.exec({ cmd, stdin: true, ...ready })).text, 2)
+      const { shellFunctions } = yield* makeProcTable(undefined)
+      const rows = execFileSync("sh", ["-c", `${shellFunctions}\nlist_processes`], { encoding: "utf8" }).split("\n")
+      assert.deepStrictEqual(
+        rows.filter((line) => line.startsWith(`${pid},`)),
+        [`${pid},${parent},${pid},${pid}`]
+      )
+    })
+  )
+
+  it.live.skipIf(!has("bwrap"))(
+    "kills the known groups with no /proc, where ps cannot run",
+    withShell(function* (shell) {
+      const cmd = "trap '' TERM; echo pid=$$; echo ready; exec sleep 600"
+      const host = hostAfter("mount -t tmpfs none /proc", "host.ts", "exit", "portable", cmd)
+      const pids = pidsIn((yield* shell.exec({ cmd: ["unshare", "-rm", ...host], wait })).text, 1)
+      yield* eventually(() => !pids.some(isAlive))
+      assertGone(pids)
+    })
+  )
+})

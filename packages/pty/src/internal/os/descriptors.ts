@@ -2,6 +2,9 @@ import { closeSync, openSync, readdirSync } from "node:fs"
 import { attempt } from "./errors.ts"
 import { libc, systemError } from "./libc.ts"
 
+/** Where they cannot be listed, as on a Linux without `/proc`, this many are tried. */
+const UNLISTED_DESCRIPTORS = 16_384
+
 const F_SETFD = 2
 const FD_CLOEXEC = 1
 const LINUX_O_CLOEXEC = 0o2000000
@@ -13,7 +16,7 @@ export const setCloseOnExec = (fd: number): void => void libc().fcntl(fd, F_SETF
  * starts, and passes a descriptor on to a child all the same if it is asked to.
  */
 export const setCloseOnExecOnAll = (): void => {
-  const open = attempt(() => readdirSync("/dev/fd").map(Number)) ?? []
+  const open = attempt(() => readdirSync("/dev/fd").map(Number)) ?? Array(UNLISTED_DESCRIPTORS).keys()
   for (const fd of open) if (fd > 2) setCloseOnExec(fd)
 }
 

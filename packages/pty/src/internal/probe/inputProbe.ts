@@ -13,6 +13,8 @@ const SETTLE_POLLING = 100
 
 export interface InputProbe {
   readonly look: () => InputWait | undefined
+  /** The same question, whenever the wait began. */
+  readonly hasReader: () => boolean
   /** Called before a write. The wait that the program is in then no longer counts. */
   readonly expectInput: () => void
 }
@@ -35,6 +37,7 @@ export const makeInputProbe = (leader: number, slave: number): InputProbe => {
   let stale: string | undefined
   return {
     expectInput: () => void (stale = inspect()?.turn),
+    hasReader: () => inspect() !== undefined,
     look: () => {
       const waiting = inspect()
       return waiting?.turn === stale ? undefined : waiting

@@ -10,16 +10,25 @@ import { helperEnvironment } from "./helper.ts"
 /** An `&` that is not part of `&&`, `|&` or a redirection. */
 const STARTS_JOB = /(?<![&|<>])&(?![&>])/
 
+/** Quoted text may be a line for another shell, but an `&` inside one of its words, as in a URL, starts no job. */
+const QUOTED = /\\.|'[^']*'|"[^"]*"/gs
+
 export const startsJobsOnTerminal = ({ command, stdio }: SpawnRequest): boolean =>
-  stdio._tag === "Terminal" && typeof command === "string" && STARTS_JOB.test(command)
+  stdio._tag === "Terminal" &&
+  typeof command === "string" &&
+  STARTS_JOB.test(command.replaceAll(QUOTED, (quoted) => quoted.replaceAll(/&(?=\w)/g, "")))
+
+const OUTLAST = "trap : HUP INT QUIT TERM USR1 USR2 ALRM"
 
 /**
- * Runs the line as a job, and takes the foreground back before it exits. It stays silent, and outlasts the signals that
- * are meant for the line. Ctrl-Z would stop the line for ever. Without the subshell, bash turns Ctrl-C into the code 1.
+ * Runs the line as a job, and takes the foreground back before it exits. It stays silent, outlasts the signals that are
+ * meant for the line, and resumes it if it is stopped. Without the subshell, bash turns Ctrl-C into the code 1.
  */
-const AS_JOB = `exec 3>&2 2>/dev/null; trap '' TSTP; trap : HUP INT QUIT TERM
-(trap : HUP INT QUIT TERM; "$@" 2>&3 3>&-; exit)
-exit`
+const AS_JOB = `exec 3>&2 2>/dev/null; ${OUTLAST}
+(${OUTLAST}; "$@" 2>&3 3>&-; exit)
+code=$?
+while kill -s 0 %1; do fg >/dev/null; code=$?; done
+exit $code`
 
 /** Node undoes this for itself. But the line stays in the first group, which can be killed with no process table. */
 const IGNORING_HANG_UP = `trap '' HUP; exec "$@"`

@@ -20,10 +20,15 @@ const PIECE = MAX_LINE / 2
 /** A terminal that is not ready is tried again at doubling intervals up to this many milliseconds. */
 const MAX_BACKOFF = 50
 
+/** A reader that is also busy never shows as one, so a long line waits only this many milliseconds for it. */
+const READER_PATIENCE = 3000
+
 export interface Terminal {
   readonly master: number
   /** `undefined` once the terminal takes no more input. Its descriptors may then belong to other files. */
   readonly slave: () => number | undefined
+  /** Whether a program is waiting to read, or there is no telling. */
+  readonly hasReader: () => boolean
   readonly beforeWrite: () => void
 }
 
@@ -33,7 +38,7 @@ export interface Keyboard extends ProcessInput {
   readonly allRead: () => void
 }
 
-export const makeKeyboard = ({ master, slave, beforeWrite }: Terminal): Keyboard => {
+export const makeKeyboard = ({ master, slave, hasReader, beforeWrite }: Terminal): Keyboard => {
   /** Bytes typed since the line was last emptied. */
   let column = 0
   let perhapsUnread = 0
@@ -71,9 +76,16 @@ export const makeKeyboard = ({ master, slave, beforeWrite }: Terminal): Keyboard
   })
 
   /** What was typed earlier may start a program that changes the mode, so each piece waits until that has been read. */
-  const typePiece = Effect.fnUntraced(function* (piece: Uint8Array, onTaken: (count: number) => void) {
+  const typePiece = Effect.fnUntraced(function* (
+    piece: Uint8Array,
+    onTaken: (count: number) => void,
+    patientUntil: number
+  ) {
     yield* Effect.yieldNow
-    for (let backoff = 1; holds(hasUnreadInput); backoff = longer(backoff)) yield* realSleep(backoff)
+    yield* waitWhile(() => holds(hasUnreadInput))
+    // An unread Ctrl-D would turn into a NUL, if a program that is still starting went into raw mode.
+    const mustHandOver = (): boolean => column + piece.length > MAX_LINE && holds(isCanonical)
+    yield* waitWhile(() => mustHandOver() && !hasReader() && performance.now() < patientUntil)
     if (!holds(isCanonical)) column = 0
     if (column + piece.length <= MAX_LINE) return yield* type(piece, onTaken)
     // Ctrl-D hands the program the line so far. On an empty line it would be EOF, so a byte goes first.
@@ -84,8 +96,9 @@ export const makeKeyboard = ({ master, slave, beforeWrite }: Terminal): Keyboard
 
   return {
     write: Effect.fnUntraced(function* (bytes, onTaken) {
+      const patientUntil = performance.now() + READER_PATIENCE
       for (const { part, isPiece } of splitLongLines(bytes, column)) {
-        if (!(yield* (isPiece ? typePiece : type)(part, onTaken))) return
+        if (!(yield* isPiece ? typePiece(part, onTaken, patientUntil) : type(part, onTaken))) return
       }
       if (!holds(isCanonical)) column = 0
     }),
@@ -107,6 +120,10 @@ export const makeKeyboard = ({ master, slave, beforeWrite }: Terminal): Keyboard
 }
 
 const longer = (backoff: number): number => Math.min(MAX_BACKOFF, Math.max(1, backoff * 2))
+
+const waitWhile = Effect.fnUntraced(function* (holds: () => boolean) {
+  for (let backoff = 1; holds(); backoff = longer(backoff)) yield* realSleep(backoff)
+})
 
 /** Gives runs of short lines whole, and each long line in pieces. The first line has `column` bytes already. */
 function* splitLongLines(bytes: Uint8Array, column: number): Generator<{ part: Uint8Array; isPiece: boolean }> {

@@ -61,6 +61,7 @@ const open = (
   const keyboard = makeKeyboard({
     master,
     slave: () => (isOpen() ? slave : undefined),
+    hasReader: () => probe?.hasReader() ?? true,
     beforeWrite: () => probe?.expectInput()
   })
 

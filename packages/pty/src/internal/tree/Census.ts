@@ -1,15 +1,17 @@
-import type { Row } from "./ProcessTable.ts"
+import type { Listing, Row } from "./ProcessTable.ts"
 
 /** One reading of the process table, indexed for all the trees to look themselves up in. */
 export class Census {
   /** By `performance.now()`. What happened later may be missing. */
   readonly beganAt: number
+  readonly isPartial: boolean
   readonly byPid: ReadonlyMap<number, Row>
   readonly byTree: ReadonlyMap<number | undefined, ReadonlyArray<Row>>
   readonly bySession: ReadonlyMap<number, ReadonlyArray<Row>>
   readonly #byParent: ReadonlyMap<number, ReadonlyArray<Row>>
 
-  constructor(rows: ReadonlyArray<Row>, beganAt: number) {
+  constructor({ rows, isPartial }: Listing, beganAt: number) {
+    this.isPartial = isPartial
     this.beganAt = beganAt
     this.byPid = new Map(rows.map((row) => [row.pid, row]))
     this.byTree = Map.groupBy(rows, (row) => row.tree)

@@ -14,10 +14,16 @@ export interface Row {
   readonly tree?: number | undefined
 }
 
+export interface Listing {
+  readonly rows: ReadonlyArray<Row>
+  /** Processes kept starting as fast as they were read, so the newest may be missing. */
+  readonly isPartial: boolean
+}
+
 /** How a platform lists its processes. */
 export interface ProcessTable {
-  /** Lets the event loop turn as it goes. Gives `undefined` if it cannot see them all. */
-  readonly read: Effect.Effect<ReadonlyArray<Row> | undefined>
+  /** Lets the event loop turn as it goes. Gives `undefined` if the table cannot be read. */
+  readonly read: Effect.Effect<Listing | undefined>
   /**
    * The same as shell code, for the watchdog. `list_processes` prints a word `pid,parent,group,session` for each living
    * process, and `list_marked` the ids of those that carry a mark.

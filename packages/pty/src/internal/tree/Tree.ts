@@ -2,6 +2,9 @@ import { sendSignal } from "../os/signals.ts"
 import type { Census } from "./Census.ts"
 import type { Row } from "./ProcessTable.ts"
 
+/** An id that was not seen in use for this many milliseconds, as when the host was stopped, may be another's by now. */
+const MAX_UNSEEN = 10_000
+
 /**
  * A command and its descendants. The command leads a session of its own, so every session and group that holds one of
  * them holds nothing else. A group is signalled whole: unlike a list of ids, that also gets a child forked just now.
@@ -10,6 +13,9 @@ export class Tree {
   readonly id: number
   #pid: number | undefined
   #reapedAt = Infinity
+  /** When a census last began, and when its groups were last seen to exist. */
+  #countedAt = -Infinity
+  #seenAt = Infinity
   /** As of the last census. */
   #members: ReadonlyArray<Row> = []
   #groups: ReadonlySet<number> = new Set()
@@ -34,8 +40,16 @@ export class Tree {
   }
 
   /** Its groups besides that of the running command. They can end unseen, and their ids then go to others. */
-  get looseGroups(): Array<number> {
+  get #looseGroups(): Array<number> {
     return [...this.#groups].filter((group) => group !== this.leader)
+  }
+
+  get hasLooseGroups(): boolean {
+    return this.#looseGroups.length > 0
+  }
+
+  get #isStale(): boolean {
+    return performance.now() - this.#seenAt > MAX_UNSEEN
   }
 
   /** The ids of its processes, or of its groups where nothing more is known. */
@@ -50,7 +64,17 @@ export class Tree {
   }
 
   reaped(): void {
-    this.#reapedAt = performance.now()
+    this.#reapedAt = this.#seenAt = performance.now()
+  }
+
+  /** Asks the kernel about its loose groups, which is cheap. Gives `false` if only a census can tell what it holds. */
+  checkGroups(): boolean {
+    const loose = this.#looseGroups
+    if (loose.length === 0) return true
+    const isCounted = this.leader !== undefined || this.#countedAt > this.#reapedAt
+    if (this.#isStale || !loose.every((group) => sendSignal(-group, 0))) return false
+    this.#seenAt = performance.now()
+    return isCounted
   }
 
   update(census: Census): void {
@@ -61,20 +85,24 @@ export class Tree {
       return row?.started === started ? [row] : []
     })
     const knownPids = new Set([...own, ...known.map(({ pid }) => pid)])
-    // A session's id can only go to a new process of that id.
-    const sessions = [...this.#sessions].filter((id) => knownPids.has(id) || !census.byPid.has(id))
+    // The id of a session or a group can only go to a new process of that id.
+    const isOurs = (id: number): boolean => knownPids.has(id) || (!census.byPid.has(id) && !this.#isStale)
+    const sessions = [...this.#sessions].filter(isOurs)
+    const missed = census.isPartial ? [...this.#groups].filter((id) => isOurs(id) && sendSignal(-id, 0)) : []
     this.#members = census.withRelatives([
       ...known,
       ...(census.byTree.get(this.id) ?? []),
       ...sessions.flatMap((id) => census.bySession.get(id) ?? [])
     ])
-    this.#groups = new Set([...own, ...this.#members.map(({ group }) => group)])
-    this.#sessions = new Set([...own, ...this.#members.map(({ session }) => session)])
+    this.#groups = new Set([...own, ...missed, ...this.#members.map(({ group }) => group)])
+    this.#sessions = new Set([...own, ...missed, ...this.#members.map(({ session }) => session)])
+    this.#countedAt = this.#seenAt = census.beganAt
   }
 
   /** With no census to go by, the kernel still tells which of the known groups exist. */
   updateGroups(): void {
     this.#groups = new Set([...this.#groups].filter((group) => group === this.leader || sendSignal(-group, 0)))
+    this.#countedAt = this.#seenAt = performance.now()
     this.#members = this.#members.filter(({ pid, group }) => this.#groups.has(group) && sendSignal(pid, 0))
     this.#sessions = this.#groups.intersection(this.#sessions).union(new Set(this.#members.map((row) => row.session)))
   }

@@ -5,12 +5,11 @@ import type * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
 import { libc } from "../os/libc.ts"
-import { sendSignal } from "../os/signals.ts"
 import type { Starter } from "../os/Starter.ts"
 import { realSleep } from "../os/time.ts"
 import { Census } from "./Census.ts"
 import { MAX_TREE_ID } from "./marks.ts"
-import type { ProcessTable } from "./ProcessTable.ts"
+import type { ProcessTable, Row } from "./ProcessTable.ts"
 import { terminateTree } from "./terminate.ts"
 import { Tree } from "./Tree.ts"
 import { makeWatchdog } from "./watchdog.ts"
@@ -46,12 +45,15 @@ export const makeTrees = Effect.fnUntraced(function* (
   const oneCensus = yield* Semaphore.make(1)
   const hasLooseGroups = yield* Latch.make()
 
-  const looseGroups = (): Array<number> => [...trees].flatMap((tree) => tree.looseGroups)
+  const noteLooseGroups = Effect.sync(() =>
+    trees.values().some((tree) => tree.hasLooseGroups) ? hasLooseGroups.openUnsafe() : hasLooseGroups.closeUnsafe()
+  )
 
   const takeCensus = Effect.gen(function* () {
     const beganAt = performance.now()
-    const rows = (yield* table.read)?.filter(({ session }) => session !== hostSession)
-    const census = rows && new Census(rows, beganAt)
+    const listing = yield* table.read
+    const isOutside = ({ session }: Row): boolean => session !== hostSession
+    const census = listing && new Census({ ...listing, rows: listing.rows.filter(isOutside) }, beganAt)
     const idsBefore = allIds(trees)
     for (const tree of trees) {
       if (census) tree.update(census)
@@ -60,8 +62,7 @@ export const makeTrees = Effect.fnUntraced(function* (
     const ids = allIds(trees)
     watchdog.forget(idsBefore.difference(ids))
     watchdog.follow(ids.difference(idsBefore))
-    if (looseGroups().length > 0) hasLooseGroups.openUnsafe()
-    else hasLooseGroups.closeUnsafe()
+    yield* noteLooseGroups
     yield* Ref.set(lastCensusBegan, beganAt)
   })
 
@@ -76,9 +77,8 @@ export const makeTrees = Effect.fnUntraced(function* (
   const forgetEndedGroups = Effect.gen(function* () {
     yield* hasLooseGroups.await
     yield* realSleep(CHECK_INTERVAL, { keepsHostAlive: false })
-    const groups = looseGroups()
-    if (groups.length === 0) hasLooseGroups.closeUnsafe()
-    if (groups.some((group) => !sendSignal(-group, 0))) yield* refresh
+    const checks = [...trees].map((tree) => tree.checkGroups())
+    yield* checks.includes(false) ? refresh : noteLooseGroups
   })
   yield* Effect.forkScoped(Effect.forever(forgetEndedGroups))
 

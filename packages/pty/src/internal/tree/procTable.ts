@@ -6,7 +6,7 @@ import { attempt } from "../os/errors.ts"
 import { readLockLimits } from "../os/lockLimit.ts"
 import { isOutOfSight, readStat } from "../os/proc.ts"
 import type { Marks } from "./marks.ts"
-import type { ProcessTable, Row } from "./ProcessTable.ts"
+import type { Listing, ProcessTable, Row } from "./ProcessTable.ts"
 
 const IGNORED_BY_SHELLS = (1 << (constants.signals.SIGTERM - 1)) | (1 << (constants.signals.SIGTTOU - 1))
 
@@ -14,7 +14,7 @@ const IGNORED_BY_SHELLS = (1 << (constants.signals.SIGTERM - 1)) | (1 << (consta
 const MAX_LISTINGS = 8
 
 /** After this many milliseconds of reading, the rest of the host gets a turn. */
-const TIME_SLICE = 1
+const TIME_SLICE = 5
 
 /** Linux's table. It leaves out processes that are older than the host. */
 export const makeProcTable = Effect.fnUntraced(function* (
@@ -36,37 +36,48 @@ export const makeProcTable = Effect.fnUntraced(function* (
     }
   }
 
-  const read = Effect.gen(function* () {
+  /** Pauses after each process. */
+  function* scan(): Generator<void, Listing> {
     const rows = new Map<number, Row | undefined>()
     const listUnread = (): Array<number> =>
       readdirSync("/proc")
         .map(Number)
         .filter((pid) => pid > 0 && !rows.has(pid))
-    const readSlice = (unread: Array<number>): void => {
-      const until = performance.now() + TIME_SLICE
+    let unread = listUnread()
+    for (let listing = 1; listing <= MAX_LISTINGS && unread.length > 0; listing++) {
       // The newest come first, since they are the likeliest to be gone soon.
-      for (let pid = unread.pop(); pid !== undefined; pid = performance.now() < until ? unread.pop() : undefined) {
+      for (const pid of unread.toReversed()) {
         rows.set(pid, readRow(pid))
+        yield
       }
+      unread = listUnread()
     }
-    for (let listing = 0; listing < MAX_LISTINGS; listing++) {
-      const unread = yield* withReserve(listUnread)
-      if (unread.length === 0) break
-      while (unread.length > 0) {
-        yield* Effect.yieldNow
-        yield* withReserve(() => readSlice(unread))
-      }
+    return { rows: [...rows.values()].filter((row) => row !== undefined), isPartial: unread.length > 0 }
+  }
+
+  const read = Effect.gen(function* () {
+    const steps = scan()
+    const runSlice = (): Listing | undefined => {
+      const until = performance.now() + TIME_SLICE
+      let step = steps.next()
+      while (!step.done && performance.now() < until) step = steps.next()
+      return step.done ? step.value : undefined
     }
-    return [...rows.values()].filter((row) => row !== undefined)
+    while (true) {
+      const listing = yield* withReserve(runSlice)
+      if (listing !== undefined) return listing
+      yield* Effect.yieldNow
+    }
   })
 
   return {
     read: Effect.orElseSucceed(read, () => undefined),
-    // A name may hold anything, so the id comes from the path, and the rest from after the last parenthesis.
+    // A name may hold anything, even a line feed. So the id comes from the path, and the rest from a run of numbers
+    // that is longer than any name.
     shellFunctions: String.raw`list_marked() { ${marks ? `grep -slE '${marks.pattern}' /proc/[0-9]*/limits | tr -cs 0-9 ' '` : ":"}; }
 list_processes() {
   grep -saH '' /proc/[0-9]*/stat | grep -avE '\) Z ([^ )]+ ){16}1 [^)]*$' |
-    sed -nE 's|^/proc/([0-9]+)/.*\) . ([0-9]+) ([0-9]+) ([0-9]+) [^)]*$|\1,\2,\3,\4|p'
+    sed -nE 's|^/proc/([0-9]+)/.*\) . ([0-9]+) ([0-9]+) ([0-9]+) [-0-9 ]{40,}$|\1,\2,\3,\4|p'
 }`
   }
 })

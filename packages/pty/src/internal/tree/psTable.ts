@@ -7,7 +7,9 @@ import type { ProcessTable, Row } from "./ProcessTable.ts"
 /** The portable table. `ps` has no portable column for the session, so the watchdog takes the group for it. */
 export const psTable = (start: Starter): ProcessTable => ({
   read: Effect.suspend(() => runHelper(start, helperLaunch(["ps", "-A", "-o", "pid=,ppid=,pgid=,stat=,lstart="]))).pipe(
-    Effect.map((text) => text?.split("\n").flatMap(parseRow)),
+    Effect.map((text) =>
+      text === undefined ? undefined : { rows: text.split("\n").flatMap(parseRow), isPartial: false }
+    ),
     Effect.orElseSucceed(() => undefined)
   ),
   shellFunctions: `list_marked() { :; }

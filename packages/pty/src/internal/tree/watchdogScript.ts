@@ -2,16 +2,21 @@
  * The watchdog's stdin is a pipe from the host, which ends when the host does, however that happens. Until then the
  * host names the groups and sessions to follow. Its arguments are the host's session, and the prefix of files to remove.
  *
- * Sets of ids are variables such as `followed_123`. `find_groups` widens them to all relatives, as a census does. The
- * first looks do not end the sweep, since a command that was starting just then may not be marked yet.
+ * Sets of ids are variables such as `followed_123`. `find_groups` widens them to all relatives, as a census does, and
+ * with no table it asks the kernel about each. The first looks do not end the sweep, since a command that was starting just then may not be marked yet.
  */
 export const watchdogScript = (tableFunctions: string): string => `trap '' HUP INT TERM
 exec >/dev/null 2>&1
 host_session=$1 temporary=$2
 ${tableFunctions}
+probe_groups() {
+  groups=
+  for id in $(set | sed -n 's/^followed_\\([0-9]*\\)=.*/\\1/p'); do kill -s 0 -- "-$id" && groups="$groups $id"; done
+}
 find_groups() {
   for pid in $(list_marked); do : $((member_$pid = 1)); done
   rows=$(list_processes) grew=1
+  [ "$rows" ] || { probe_groups; return; }
   while [ "$grew" ]; do
     grew= groups= pass=$((pass + 1))
     for row in $rows; do
@@ -30,9 +35,10 @@ while read -r change ids; do
   done
 done
 find_groups; signal_groups TERM; signal_groups CONT
-for look in 1 2 3 4 5 6 7; do
+sleep 0.7 &
+while kill -s 0 $!; do
   sleep 0.1; find_groups
-  [ -z "$groups" ] && [ "$look" -ge 3 ] && break
+  [ $((looks += 1)) -ge 3 ] && [ -z "$groups" ] && break
 done
-while [ -n "$groups" ] && [ $((looks += 1)) -le 50 ]; do signal_groups KILL; sleep 0.02; find_groups; done
+while [ -n "$groups" ] && [ $((kills += 1)) -le 50 ]; do signal_groups KILL; sleep 0.02; find_groups; done
 rm -rf -- "$temporary"*`
