@@ -66,11 +66,16 @@ it.live(
   })
 )
 
-for (const ending of ["close", "exit", "terminate"]) {
+for (const [ending, third] of [
+  ["close", "terminal"],
+  ["exit", "terminal"],
+  ["terminate", "terminal"],
+  ["terminate", "pipe"]
+] as const) {
   it.live(
-    `a worker thread that ends by ${ending} leaves no process, and closes no file of the main thread`,
+    `a worker thread with a ${third} that ends by ${ending} leaves no process, and closes no file of the main thread`,
     withShell(function* (shell) {
-      const cmd = [process.execPath, "--conditions=unified-exec-source", fixture("worker.ts"), ending]
+      const cmd = [process.execPath, "--conditions=unified-exec-source", fixture("worker.ts"), ending, third]
       const { text, ended } = yield* shell.exec({ cmd, stdin: true, until: Until.pattern("closed=\\d+\n"), wait })
       assert.strictEqual(ended, "pattern", text)
       assert.include(text, "closed=0\n")

@@ -170,6 +170,18 @@ describe.each(BACKENDS)("a terminal's line with jobs, $name the sandbox", ({ bac
   )
 
   it.live(
+    "may be in a vector, or start a daemon by setsid, and keeps its options",
+    withBackend(function* (shell) {
+      for (const cmd of [["sh", "-c", "(sleep .1; echo alive) &"], "setsid -f sh -c 'sleep .1; echo alive'"]) {
+        const { id, text } = yield* shell.exec({ cmd, tty: true, wait })
+        assert.strictEqual(text || (yield* shell.poll(id, { until: Until.pattern("\n"), wait })).text, "alive\n")
+      }
+      const env = { SHELLOPTS: "errexit" }
+      assert.strictEqual(codeOf(yield* shell.exec({ cmd: "true & false; true", env, tty: true, wait })), 1)
+    })
+  )
+
+  it.live(
     "goes on after a signal to its whole group",
     withBackend(function* (shell) {
       const cmd = "trap '' USR1; true & kill -USR1 0; kill -STOP 0; echo ok; exit 4"

@@ -7,7 +7,7 @@ const UNLISTED_DESCRIPTORS = 16_384
 
 const F_SETFD = 2
 const FD_CLOEXEC = 1
-const LINUX_O_CLOEXEC = 0o2000000
+export const LINUX_O_CLOEXEC = 0o2000000
 
 export const setCloseOnExec = (fd: number): void => void libc().fcntl(fd, F_SETFD, "int", FD_CLOEXEC)
 

@@ -14,10 +14,9 @@ type Strings = ReadonlyArray<string | null>
 export interface Libc {
   readonly isGlibc: boolean
   readonly errno: () => number
-  /** Calls back while `fd` is readable. Promises that the callback settles wait for Node's next callback. */
-  readonly watch: (fd: number, onReadable: () => void) => Koffi.node.PollHandle
 
   readonly close: (fd: number) => number
+  readonly dup3: ((from: number, to: number, flags: number) => number) | undefined
   readonly pipe: (ends: Int32Array) => number
   readonly pipe2: ((ends: Int32Array, flags: number) => number) | undefined
   readonly fcntl: (fd: number, command: number, type: "int", argument: number) => number
@@ -66,8 +65,8 @@ const load = (): Libc => {
   return {
     isGlibc: optional("const char *gnu_get_libc_version()") !== undefined,
     errno: () => koffi.errno(),
-    watch: (fd, onReadable) => koffi.node.poll(fd, { readable: true }, onReadable),
     close: bind("int close(int)"),
+    dup3: optional("int dup3(int, int, int)"),
     pipe: bind("int pipe(void *)"),
     pipe2: optional("int pipe2(void *, int)"),
     fcntl: bind("int fcntl(int, int, ...)"),

@@ -1,6 +1,8 @@
 /** Learns a child's exit from a descriptor that becomes readable when it happens. Linux has those since 5.3. */
 import * as Exit from "effect/Exit"
 import { type ProcessExit, ProcessFault } from "@unified-exec/core/ProcessBackend"
+import { Socket } from "node:net"
+import { LINUX_O_CLOEXEC, openPipe } from "./descriptors.ts"
 import { libc, systemError } from "./libc.ts"
 import { deathBy } from "./signals.ts"
 import type { Child, ExitListener } from "./Starter.ts"
@@ -19,46 +21,45 @@ export const hasPidfd = (): boolean => {
   return fd !== -1 && libc().close(fd) === 0
 }
 
-/** A watch would end with its handle, if that were collected. */
-const watches = new Set<object>()
+/**
+ * Starts a child, and watches it on Node's event loop. If it cannot be watched, it is killed.
+ *
+ * Node only watches pipes and sockets, so a stream is opened on a pipe, and the pidfd then takes that descriptor's
+ * place. At the exit the stream tries to read it, and fails. koffi can watch any descriptor, but that crashes the host
+ * if a worker thread is terminated meanwhile.
+ */
+export const startWatched = (start: () => number): Child => {
+  const { close, dup3, waitpid } = libc()
+  const { reader: placeholder, writer } = openPipe()
+  // This leaves a descriptor free for the pidfd.
+  writer.close()
+  try {
+    const pid = start()
+    const pidfd = openPidfd(pid)
+    if (pidfd === -1) {
+      const error = systemError("pidfd_open")
+      process.kill(-pid, "SIGKILL")
+      waitpid(pid, new Int32Array(1), 0)
+      throw error
+    }
+    const stream = new Socket({ fd: placeholder.handOver(), writable: false })
+    dup3?.(pidfd, placeholder.fd, LINUX_O_CLOEXEC)
+    close(pidfd)
+    return {
+      pid,
+      onExit: (listener) => stream.on("error", () => reap(pid, listener)),
+      keepHostAlive: (keep) => (keep ? stream.ref() : stream.unref())
+    }
+  } finally {
+    placeholder.close()
+  }
+}
 
-/** Takes on a child that has just started. If it cannot be watched, it is killed. */
-export const watchChild = (pid: number): Child => {
-  const { close, waitpid, watch } = libc()
+const reap = (pid: number, listener: ExitListener): void => {
   const status = new Int32Array(1)
-  const fd = openPidfd(pid)
-  if (fd === -1) {
-    const error = systemError("pidfd_open")
-    process.kill(-pid, "SIGKILL")
-    waitpid(pid, status, 0)
-    throw error
-  }
-
-  let listener: ExitListener | undefined
-  const reap = (): void => {
-    const reaped = waitpid(pid, status, WNOHANG)
-    if (reaped === 0) {
-      handle.stop()
-      setTimeout(() => handle.start({ readable: true }, reap), RETRY_DELAY)
-      return
-    }
-    watches.delete(handle)
-    handle.close()
-    close(fd)
-    // This gives Node a callback of its own, after which it runs what the listener leaves to promises.
-    setImmediate(() => {})
-    listener?.(reaped === pid ? Exit.succeed(decodeStatus(status[0] ?? 0)) : Exit.fail(takenByOther()))
-  }
-  const handle = watch(fd, reap)
-  watches.add(handle)
-
-  return {
-    pid,
-    onExit: (given) => void (listener = given),
-    keepHostAlive: (keep) => {
-      if (watches.has(handle)) handle[keep ? "ref" : "unref"]()
-    }
-  }
+  const reaped = libc().waitpid(pid, status, WNOHANG)
+  if (reaped === 0) setTimeout(reap, RETRY_DELAY, pid, listener)
+  else listener(reaped === pid ? Exit.succeed(decodeStatus(status[0] ?? 0)) : Exit.fail(takenByOther()))
 }
 
 const decodeStatus = (status: number): ProcessExit => {

@@ -2,11 +2,11 @@
 import * as Effect from "effect/Effect"
 import { constants as files } from "node:fs"
 import { constants } from "node:os"
-import { requireDescriptors, setCloseOnExecOnAll } from "./descriptors.ts"
+import { setCloseOnExecOnAll } from "./descriptors.ts"
 import { spawnFailure } from "./errors.ts"
 import { libc, type Opaque, systemError } from "./libc.ts"
 import { findProgram } from "./paths.ts"
-import { hasPidfd, watchChild } from "./pidfd.ts"
+import { hasPidfd, startWatched } from "./pidfd.ts"
 import { environmentPairs, type Launch, type Starter, type Stdio } from "./Starter.ts"
 
 const POSIX_SPAWN_SETSIGDEF = 0x04
@@ -60,14 +60,7 @@ export const makePosixStarter = (): Starter | undefined => {
   }
 
   return (launch, stdio, onStart) =>
-    Effect.try({
-      try: () => {
-        // One for the pidfd.
-        requireDescriptors(1)
-        return onStart(watchChild(start(launch, stdio)))
-      },
-      catch: spawnFailure
-    })
+    Effect.try({ try: () => onStart(startWatched(() => start(launch, stdio))), catch: spawnFailure })
 }
 
 const check = (errno: number): void => {

@@ -4,8 +4,9 @@
  */
 import type { SpawnRequest } from "@unified-exec/core/ProcessBackend"
 import { findProgram } from "../os/paths.ts"
-import type { Launch } from "../os/Starter.ts"
+import { environmentPairs, type Launch } from "../os/Starter.ts"
 import { helperEnvironment } from "./helper.ts"
+import { isShell } from "./shells.ts"
 
 /** An `&` that is not part of `&&`, `|&` or a redirection. */
 const STARTS_JOB = /(?<![&|<>])&(?![&>])/
@@ -13,10 +14,17 @@ const STARTS_JOB = /(?<![&|<>])&(?![&>])/
 /** Quoted text may be a line for another shell, but an `&` inside one of its words, as in a URL, starts no job. */
 const QUOTED = /\\.|'[^']*'|"[^"]*"/gs
 
-export const startsJobsOnTerminal = ({ command, stdio }: SpawnRequest): boolean =>
-  stdio._tag === "Terminal" &&
-  typeof command === "string" &&
-  STARTS_JOB.test(command.replaceAll(QUOTED, (quoted) => quoted.replaceAll(/&(?=\w)/g, "")))
+/** It forks, and its child is in the group for a moment more. */
+const SETSID = /\bsetsid\b/
+
+export const startsJobsOnTerminal = ({ command, stdio }: SpawnRequest): boolean => {
+  if (stdio._tag !== "Terminal") return false
+  // Of a vector, only the line that it gives to a shell is looked at.
+  const lines = typeof command === "string" ? [command] : isShell(command[0] ?? "") ? command.slice(1) : []
+  const startsJob = (line: string): boolean =>
+    SETSID.test(line) || STARTS_JOB.test(line.replaceAll(QUOTED, (quoted) => quoted.replaceAll(/&(?=\w)/g, "")))
+  return lines.some(startsJob)
+}
 
 const OUTLAST = "trap : HUP INT QUIT TERM USR1 USR2 ALRM"
 
@@ -38,5 +46,9 @@ export const sparingJobs = (launch: Launch, hasProc: boolean): Launch => {
   const bash = findProgram("bash", helperEnvironment()["PATH"])
   const shell = bash === undefined ? ["/bin/sh"] : [bash, "--norc", "-p"]
   const script = hasProc ? ["-mc", AS_JOB] : ["-c", IGNORING_HANG_UP]
-  return { ...launch, argv: [...shell, ...script, "sh", ...launch.argv] }
+  // That bash would pass on its own options in place of these.
+  const { SHELLOPTS, BASHOPTS, ...env } = launch.env
+  const options = environmentPairs({ ...(SHELLOPTS && { SHELLOPTS }), ...(BASHOPTS && { BASHOPTS }) })
+  const restore = options.length > 0 ? ["/usr/bin/env", ...options] : []
+  return { argv: [...shell, ...script, "sh", ...restore, ...launch.argv], env, cwd: launch.cwd }
 }

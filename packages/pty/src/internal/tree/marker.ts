@@ -8,6 +8,7 @@ import { type LockLimits, parseLockLimits, setLockLimits } from "../os/lockLimit
 import { findProgram } from "../os/paths.ts"
 import type { Launch, Starter } from "../os/Starter.ts"
 import { helperEnvironment, helperLaunch, runHelper } from "../process/helper.ts"
+import { isShell } from "../process/shells.ts"
 import type { Marks } from "./marks.ts"
 
 export interface Marked {
@@ -56,7 +57,7 @@ export const proveMarker = Effect.fnUntraced(function* (
     const limits = marks.limitsFor(tree)
     const safeSh = Object.keys(launch.env).every(survivesSh) ? sh : undefined
     // `sh` is faster, but may add variables such as SHLVL. That is no matter to a command that is a shell itself.
-    const wrapper = /\/(ba|da|z)?sh$/.test(launch.argv[0] ?? "") ? (safeSh ?? prlimit) : (prlimit ?? safeSh)
+    const wrapper = isShell(launch.argv[0] ?? "") ? (safeSh ?? prlimit) : (prlimit ?? safeSh)
     return wrapper === undefined
       ? { launch, afterStart: (pid) => setLockLimits(pid, limits) }
       : { launch: { ...launch, argv: [...wrapper(limits), ...launch.argv] } }
