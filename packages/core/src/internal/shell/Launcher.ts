@@ -39,7 +39,12 @@ export const makeLauncher = Effect.fnUntraced(function* (
   const takePlace = yield* makePlaces(liveSessions, "live")
 
   const someEnded = yield* Latch.make()
-  const tidy = Effect.andThen(someEnded.close, forgetOldSessions(table, finishedSessions))
+  const tidy = Effect.gen(function* () {
+    // The reply that tells of the end goes first.
+    yield* Effect.yieldNow
+    yield* someEnded.close
+    yield* forgetOldSessions(table, finishedSessions)
+  })
   yield* someEnded
     .whenOpen(tidy)
     .pipe(orLog("Could not forget a session", undefined), Effect.forever, Effect.forkScoped)
