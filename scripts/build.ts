@@ -11,8 +11,14 @@ const root = dirname(import.meta.dirname)
 const require = createRequire(join(root, "packages", "core", "package.json"))
 const installed = (name: string, file: string): string => join(dirname(require.resolve(`${name}/package.json`)), file)
 
-const notice = (name: string): string =>
-  `/*! Includes ${name}.\n\n${readFileSync(installed(name, "LICENSE"), "utf8")}*/`
+/** The executable carries these packages, and so their licences. */
+const LICENCES = {
+  effect: installed("effect", "LICENSE"),
+  "get-east-asian-width": join(dirname(require.resolve("get-east-asian-width")), "license")
+}
+const notices = Object.entries(LICENCES).map(
+  ([name, path]) => `/*! Includes ${name}.\n\n${readFileSync(path, "utf8")}*/`
+)
 
 for (const name of ["core", "pty", "test"]) {
   const cwd = join(root, "packages", name)
@@ -43,7 +49,7 @@ await build({
     dir: "dist",
     chunkFileNames: "internal/bin-[name].js",
     comments: false,
-    postFooter: ["effect", "node-ansiparser"].map(notice).join("\n")
+    postFooter: notices.join("\n")
   }
 })
 chmodSync(join(pty, "dist", "bin.js"), 0o755)

@@ -17,8 +17,18 @@ export const text = (output: Uint8Array) => new TextDecoder().decode(output)
 export const codeOf = ({ status }: Reply) => (status._tag === "Exited" ? status.code : "running")
 export const tagsOf = ({ notes }: Pick<Reply, "notes">) => notes.map(({ _tag }) => _tag)
 
+/** Runs sliced work to its end. */
+export const finish = <A>(work: Generator<void, A, void>) => {
+  let step = work.next()
+  while (!step.done) step = work.next()
+  return step.value
+}
+
 export const cmd = "script"
 export const between = (minimum: number, maximum: number) => Schema.Int.check(Schema.isBetween({ minimum, maximum }))
+
+/** `TIMES=100` makes a long run of the properties. */
+const TIMES = Number(process.env["TIMES"] ?? 1)
 
 const FIXED_SEED = 20_261_231
 
@@ -30,7 +40,7 @@ export const property = <const Plans extends Record<string, Arbitrary.Arbitrary<
   runs: number
 ) => {
   for (const seed of [FIXED_SEED, Number(process.env["SEED"] ?? randomInt(2 ** 31))]) {
-    it.effect.prop(`${name} (seed ${seed})`, plans, check, { arbitrary: { runs, seed, size: 12 } })
+    it.effect.prop(`${name} (seed ${seed})`, plans, check, { arbitrary: { runs: runs * TIMES, seed, size: 12 } })
   }
 }
 

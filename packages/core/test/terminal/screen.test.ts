@@ -89,3 +89,31 @@ it.effect(
     assert.strictEqual((yield* shell.screen((yield* shell.exec({ cmd, tty: true })).id)).text, "ok")
   })
 )
+
+it.effect.each([
+  ["an emoji takes two cells", "🚀✅abc\x1b[5Gx", "🚀✅xbc"],
+  ["a count beyond the screen is clamped", "a\r\nb\r\nc\x1b[2H\x1b[999M", "a"],
+  ["a repeat", "0\x1b[8b", "000000000"],
+  ["a heap of accents is not repeated whole", `a${"\u0301".repeat(30)}\u0301\x1b[2b`, `a${"\u0301".repeat(33)}`]
+] as const)("on the screen, %s", ([, output, expected]) =>
+  on(steps(output), function* (shell) {
+    assert.strictEqual((yield* shell.screen((yield* shell.exec({ cmd, tty: true })).id)).text, expected)
+  })()
+)
+
+it.effect.each([
+  ["\x1b]10;?\x07", "\x1b]10;rgb:ffff/ffff/ffff\x1b\\"],
+  ["\x1b]11;?\x1b\\", "\x1b]11;rgb:0000/0000/0000\x1b\\"],
+  ["\x1b[18t", "\x1b[8;40;120t"],
+  ["ab\x1b[6n\x1bc\x1bc", "\x1b[1;3R"]
+] as const)("the query %j is answered", ([query, answer]) =>
+  on(
+    Effect.fnUntraced(function* ({ emit, read }) {
+      yield* emit(query)
+      yield* emit(JSON.stringify(yield* read))
+    }),
+    function* (shell) {
+      assert.strictEqual((yield* shell.exec({ cmd, tty: true })).text, JSON.stringify(answer))
+    }
+  )()
+)

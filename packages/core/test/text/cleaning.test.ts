@@ -2,7 +2,7 @@ import { assert, describe, it } from "@effect/vitest"
 import { Arbitrary, Effect, Schema } from "effect"
 import { Cleaner } from "../../src/internal/text/Cleaner.ts"
 import { cleanExcerpt, sessionCleaner } from "../../src/internal/text/cleanExcerpt.ts"
-import { bytes, property, tagsOf } from "../support.ts"
+import { bytes, finish, property, tagsOf } from "../support.ts"
 
 const TERMINAL = { cols: 10, rows: 5 }
 
@@ -12,11 +12,8 @@ const clean = (cleaner: Cleaner, output: string | Uint8Array, capacity = 1 << 20
   const headEnd = omitted === 0 ? all.length : Math.floor(capacity / 2)
   const tailStart = headEnd + omitted
   const leadIn = all.subarray(Math.max(headEnd, tailStart - 4096), tailStart)
-  return cleanExcerpt(
-    cleaner,
-    { head: all.subarray(0, headEnd), omitted, leadIn, tail: all.subarray(tailStart) },
-    { isLast }
-  )
+  const excerpt = { head: all.subarray(0, headEnd), omitted, leadIn, tail: all.subarray(tailStart) }
+  return finish(cleanExcerpt(cleaner, excerpt, { isLast }))
 }
 
 describe("on a pipe", () => {
@@ -38,6 +35,18 @@ describe("on a pipe", () => {
     ["colours", "\x1b[1;31mred\x1b[0m \x1b[38:2::1:2:3mrgb\x1b(B\x1b[m", "red rgb", false],
     ["titles and links", "\x1b]0;títle\x07\x1b]8;;http://x\x1b\\link\x1b]8;;\x1b\\", "link", false],
     ["a title that never ends", "\x1b]0;oops\nerror\n", "\nerror\n", true],
+    ["a title that is still open", "a\x1b]0;t ERROR one", "a", true],
+    ["a title that a colour ends", "a\x1b]0;t ERROR one\x1b[0mb", "ab", true],
+    ["half a sequence at the end", "a\x1b[31", "a", true],
+    ["a repeat", "0\x1b[8b", "000000000", false],
+    ["a repeat beyond all reason", "0\x1b[99999b", "0".repeat(257), true],
+    ["text below the scrolling rows", "\x1b[1;2r\x1b[3;1H1\n2\n", "\n\n1\n2\n", false],
+    [
+      "a line that is too long to edit whole",
+      `${"x".repeat(20_490)}\rab`,
+      `${"x".repeat(20_480)}ab${"x".repeat(8)}`,
+      true
+    ],
     ["carriage returns", "step 1\rstep 2\rstep 3\r\x1b[Kok\n", "ok\n", true],
     ["a shorter frame", "12345\rab\n", "ab345\n", true],
     ["a growing frame", "#\r##\r###\n", "###\n", false],
@@ -97,6 +106,10 @@ describe("on a terminal", () => {
     ["readline's wrap loses nothing", "0123456789 \rabc\r\n", "0123456789abc\n"],
     ["cursor-up counts wrapped rows", "top\r\n0123456789abc\r\n\x1b[2A\x1b[Jnew\r\n", "top\nnew\n"],
     ["a status bar is left out", `\x1b[0;4r${"line\r\n\x1b7\x1b[5;0f[###]\x1b8".repeat(6)}`, "line\n".repeat(6)],
+    ["lines below the scrolling rows stay", "\x1b[1;4r\x1b7\x1b[5;1H1\r\n2\r\n", "1\n2\n"],
+    ["zsh's prompt after a partial line", `abc%${" ".repeat(9)}\r \r\r\x1b[J$ `, "abc%\n$ "],
+    ["zsh's prompt after a whole line", `abc\r\n%${" ".repeat(9)}\r \r\r\x1b[J$ `, "abc\n$ "],
+    ["a second clear keeps what had scrolled off", `${"1\r\n".repeat(7)}\x1b[2J\x1b[2J`, "1\n1\n1\n"],
     ["cursor-down stops at the bottom", `${"\x1b[9B".repeat(9)}x`, "\n\n\n\nx"],
     ["line editing", "acd\b\b\x1b[1@b\x1b[C\x1b[1P", "abc"],
     ["a visit to the alternate screen leaves nothing", "a\r\n\x1b[?1049h\x1b[Hjunk\x1b[?1049lb", "a\nb"]
@@ -129,8 +142,8 @@ describe("between replies", () => {
 it.each([undefined, TERMINAL])("long plain text is the same whether or not it passes by the page (%j)", (size) => {
   const output = `10%\r20%\n${"line\r\nanother\n".repeat(5000)}end\x1b[1A\rAN\x1b[B`
   const slow = sessionCleaner(size)
-  slow.write(output)
-  assert.deepStrictEqual(sessionCleaner(size).takeAfter(output, 100), slow.page.take(100))
+  finish(slow.write(output))
+  assert.deepStrictEqual(finish(sessionCleaner(size).takeAfter(output, 100)), slow.page.take(100))
 })
 
 it("an omission leaves no debris, wherever it falls", () => {
@@ -177,7 +190,7 @@ property(
       const linesOf = (size: number) => {
         const cleaner = new Cleaner({ size: tty ? TERMINAL : undefined, keepCrlf: !tty })
         for (let start = 0; start < characters.length; start += size)
-          cleaner.write(characters.slice(start, start + size).join(""))
+          finish(cleaner.write(characters.slice(start, start + size).join("")))
         return cleaner.page.lines()
       }
       assert.deepStrictEqual(linesOf(step), linesOf(Infinity))

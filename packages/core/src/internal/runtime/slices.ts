@@ -1,3 +1,4 @@
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import { now } from "./clock.ts"
 
@@ -18,3 +19,15 @@ export const inSlices = Effect.fnUntraced(function* <E>(
     yield* step()
   }
 })
+
+/** Work that may be long. It pauses after each small step, where whoever runs it may let others have a turn. */
+export type Work<A = void> = Generator<void, A, void>
+
+/** Runs work to its end, without stalling the event loop. */
+export const runInSlices = <A>(work: Work<A>): Effect.Effect<A> =>
+  Clock.clockWith((clock) => {
+    const sliceEnd = clock.monotonicTimeNanosUnsafe() + BigInt(TIME_SLICE * 1e6)
+    let step = work.next()
+    while (!step.done && clock.monotonicTimeNanosUnsafe() < sliceEnd) step = work.next()
+    return step.done ? Effect.succeed(step.value) : Effect.andThen(Effect.yieldNow, runInSlices(work))
+  })

@@ -1,5 +1,6 @@
 import type { LogLine, LogPage } from "../../Log.ts"
 import { encode } from "../output/utf8.ts"
+import type { Work } from "../runtime/slices.ts"
 import type { LineText } from "./lineText.ts"
 import type { Block } from "./scan.ts"
 
@@ -35,7 +36,7 @@ export class Listing {
 
 /** Takes a log's blocks in order, and fills a listing from them. */
 export interface Reader {
-  readonly visit: (block: Block) => "stop" | undefined
+  readonly visit: (block: Block) => Work<"stop" | undefined>
   /** The log ended without a "stop". */
-  readonly end: () => void
+  readonly end: () => Work
 }

@@ -1,5 +1,6 @@
 import type { Note } from "../../Reply.ts"
-import { decode } from "../output/utf8.ts"
+import { boundaryBefore, decode } from "../output/utf8.ts"
+import type { Work } from "../runtime/slices.ts"
 import { Cleaner, isPlain } from "../text/Cleaner.ts"
 import { isUtf8, readable } from "../text/readable.ts"
 
@@ -9,37 +10,51 @@ export interface LineText {
 }
 
 /** Gives the text of one line of the log. */
-export type ShowLine = (bytes: Uint8Array) => LineText
+export type ShowLine = (bytes: Uint8Array) => Work<LineText>
 
 /** Each line is cleaned alone, so that it keeps its number: frames drawn with cursor-up all stay. */
-export const cleaned =
-  (keepCrlf: boolean): ShowLine =>
-  (bytes) => {
-    const { text, flaw } = readable(bytes)
+export const cleaned = (keepCrlf: boolean): ShowLine =>
+  function* (bytes) {
+    const { text, flaw } = yield* readable(bytes)
     const line = keepCrlf || !text.endsWith("\r") ? text : text.slice(0, -1)
     if (isPlain(`${line}\n`)) return { text: line, note: flaw }
     const cleaner = new Cleaner({ keepCrlf })
-    cleaner.write(`${text}\n`)
+    yield* cleaner.write(`${text}\n`)
     const taken = cleaner.page.take(0)
-    return { text: taken.text.replaceAll("\n", ""), note: flaw ?? (taken.folded ? "Folded" : undefined) }
+    return {
+      text: taken.text.replaceAll("\n", ""),
+      note: flaw ?? (taken.folded || cleaner.skipped ? "Folded" : undefined)
+    }
   }
 
 // oxlint-disable-next-line no-control-regex
 const SPECIAL = /[\x00-\x08\x0b-\x1f\x7f\\]/g
 const SPECIAL_OR_HIGH = /[^\t\n -[\]-~]/g
 
+/** This many bytes are escaped in one step. */
+const STEP = 16 * 1024
+
 /** Every byte can be told from the text. */
-export const escaped: ShowLine = (bytes) => ({
-  text: isUtf8(bytes)
-    ? decode(bytes).replaceAll(SPECIAL, escape)
+export const escaped: ShowLine = function* (bytes) {
+  const asText = isUtf8(bytes)
+  let text = ""
+  for (let start = 0; start < bytes.length;) {
+    const end = start + STEP < bytes.length ? boundaryBefore(bytes, start + STEP) : bytes.length
+    text += escape(bytes.subarray(start, end), asText)
+    start = end
+    yield
+  }
+  return { text }
+}
+
+export const escape = (bytes: Uint8Array, asText: boolean = isUtf8(bytes)): string =>
+  asText
+    ? decode(bytes).replaceAll(SPECIAL, escapeCharacter)
     : Array.from(bytes, (byte) => String.fromCharCode(byte))
         .join("")
-        .replaceAll(SPECIAL_OR_HIGH, escape)
-})
+        .replaceAll(SPECIAL_OR_HIGH, escapeCharacter)
 
-const escape = (character: string): string =>
-  character === "\\"
-    ? "\\\\"
-    : character === "\r"
-      ? "\\r"
-      : `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`
+const escapeCharacter = (character: string): string => {
+  if (character === "\\") return "\\\\"
+  return character === "\r" ? "\\r" : `\\x${character.charCodeAt(0).toString(16).padStart(2, "0")}`
+}

@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import type { InvalidInput } from "../../Errors.ts"
 import type { LogPage, LogRequest } from "../../Log.ts"
 import type { LogState, Output } from "../output/Output.ts"
+import { runInSlices } from "../runtime/slices.ts"
 import { compilePattern } from "../text/Pattern.ts"
 import { cleaned, escaped } from "./lineText.ts"
 import { Listing } from "./Listing.ts"
@@ -36,7 +37,7 @@ export const readLog = Effect.fnUntraced(function* (
       (start) => start.line < startLine || (start.line === startLine && start.column <= (pattern ? 0 : startByte))
     )
   yield* scan(output, { start: from?.offset ?? 0, end: end.offset, blockBytes: pattern?.slice }, reader.visit)
-  if (listing.next === undefined) reader.end()
+  if (listing.next === undefined) yield* runInSlices(reader.end())
   const dropReason = log.dropReason()
 
   return {

@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import { boundaryBefore, LF } from "../output/utf8.ts"
 import { advance, type Position } from "../output/newlines.ts"
 import type { Output } from "../output/Output.ts"
+import { runInSlices, type Work } from "../runtime/slices.ts"
 
 export interface Stretch {
   /** Offsets in the output. Scanning begins earlier, with the piece that `start` is in. */
@@ -25,18 +26,18 @@ export interface Block {
 export const scan = Effect.fnUntraced(function* (
   output: Output,
   { start: offset, end: endOffset, blockBytes = 64 * 1024 }: Stretch,
-  visit: (block: Block) => "stop" | undefined
+  visit: (block: Block) => Work<"stop" | undefined>
 ): Effect.fn.Return<void> {
   let start: Position = { offset: -1, line: 0, column: 0 }
   let bytes: Uint8Array = new Uint8Array(0)
 
-  const stopsAfter = (length: number, cut: boolean): boolean => {
+  const stopsAfter = (length: number, cut: boolean): Effect.Effect<boolean> => {
     const block = bytes.subarray(0, length)
     const end = advance(start, block)
-    const answer = visit({ start, end, bytes: block, cut })
+    const work = visit({ start, end, bytes: block, cut })
     start = end
     bytes = bytes.subarray(length)
-    return answer === "stop"
+    return Effect.map(runInSlices(work), (answer) => answer === "stop")
   }
 
   for (let next = offset; next < endOffset;) {
@@ -45,7 +46,7 @@ export const scan = Effect.fnUntraced(function* (
     if (start.offset >= 0 && piece.start.offset <= next) {
       bytes = Bytes.concat([bytes, wanted.subarray(next - piece.start.offset)])
     } else {
-      if (bytes.length > 0 && stopsAfter(bytes.length, true)) return
+      if (bytes.length > 0 && (yield* stopsAfter(bytes.length, true))) return
       start = piece.start
       bytes = wanted
     }
@@ -56,11 +57,11 @@ export const scan = Effect.fnUntraced(function* (
       const window = bytes.subarray(0, blockBytes)
       const lineEnd = 1 + (start.column > 0 ? window.indexOf(LF) : window.lastIndexOf(LF))
       if (lineEnd === 0 && bytes.length <= blockBytes) break
-      if (stopsAfter(lineEnd || boundaryBefore(window), lineEnd === 0)) return
+      if (yield* stopsAfter(lineEnd || boundaryBefore(window), lineEnd === 0)) return
       yield* Effect.yieldNow
     }
   }
-  if (bytes.length > 0) stopsAfter(bytes.length, false)
+  if (bytes.length > 0) yield* stopsAfter(bytes.length, false)
 })
 
 /** The lines of a block, without their line feeds. */

@@ -3,6 +3,7 @@ import type { Size } from "../../ProcessBackend.ts"
 import { Priority } from "../output/Claim.ts"
 import { excerptClaim, readExcerpt } from "../output/Excerpt.ts"
 import type { Output } from "../output/Output.ts"
+import { runInSlices } from "../runtime/slices.ts"
 import { cleanExcerpt, sessionCleaner } from "../text/cleanExcerpt.ts"
 
 /** The head and tail of all that a command printed, whatever the calls have read. It is a claim, not a copy. */
@@ -25,9 +26,9 @@ export const makeTranscript = (output: Output, capacity: number): Transcript => 
     }),
     markPublished: (length) => Effect.sync(() => claimUpTo(length, Priority.Wanted)),
     text: (length, size) =>
-      Effect.map(
-        readExcerpt(output, { from: 0, to: length }, capacity),
-        (excerpt) => cleanExcerpt(sessionCleaner(size), excerpt, { isLast: true }).text
+      readExcerpt(output, { from: 0, to: length }, capacity).pipe(
+        Effect.flatMap((excerpt) => runInSlices(cleanExcerpt(sessionCleaner(size), excerpt, { isLast: true }))),
+        Effect.map(({ text }) => text)
       )
   }
 }

@@ -4,6 +4,7 @@ import { Progress } from "../../Progress.ts"
 import { readRuns } from "../output/Excerpt.ts"
 import type { Output } from "../output/Output.ts"
 import { decode } from "../output/utf8.ts"
+import { runInSlices } from "../runtime/slices.ts"
 import { Cleaner } from "../text/Cleaner.ts"
 
 const INTERVAL = "1 second"
@@ -30,7 +31,7 @@ const latestLines = (output: Output, from: number): Effect.Effect<string> =>
     const to = output.end
     const { last } = yield* readRuns(output, { from: Math.max(from, to - MAX_BYTES), to })
     const cleaner = new Cleaner()
-    cleaner.write(decode(last))
+    yield* runInSlices(cleaner.write(decode(last)))
     const lines = cleaner.page.lines().filter((line) => line !== "")
     // The first line may have lost its start.
     const isCut = last.length < to - from && lines.length > 1

@@ -9,6 +9,7 @@ import type { Outcome, Status } from "../../Status.ts"
 import { render } from "../output/Excerpt.ts"
 import type { Output } from "../output/Output.ts"
 import { now } from "../runtime/clock.ts"
+import { runInSlices } from "../runtime/slices.ts"
 import { cleanExcerpt, joinLines } from "../text/cleanExcerpt.ts"
 import { BYTES_PER_TOKEN } from "../text/tokens.ts"
 import type { Prepared } from "./handOver.ts"
@@ -47,7 +48,8 @@ export const prepareReply = Effect.fnUntraced(function* (
   const before = unread.reported()
   const cleaner = before.cleaner.clone()
   cleaner.page.size = display?.size()
-  const clean = cleanExcerpt(cleaner, excerpt, { isLast, alternate: display && (yield* display.modes).alternate })
+  const alternate = display && (yield* display.modes).alternate
+  const clean = yield* runInSlices(cleanExcerpt(cleaner, excerpt, { isLast, alternate }))
   const showsScreen = display !== undefined && clean.notes.some(({ _tag }) => _tag === "Screen")
   const text = showsScreen ? joinLines(clean.text, (yield* display.screen).text) : clean.text
 

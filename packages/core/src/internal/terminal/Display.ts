@@ -8,18 +8,25 @@ import { makeCursor } from "../output/Cursor.ts"
 import type { Flow } from "../output/Flow.ts"
 import { BLOCK_BYTES } from "../output/Memory.ts"
 import type { Output, Piece } from "../output/Output.ts"
-import { LF } from "../output/utf8.ts"
+import { ESC, LF } from "../output/utf8.ts"
 import { inSlices } from "../runtime/slices.ts"
 import { type Emulator, makeEmulator } from "./Emulator.ts"
-import { ScrollScanner } from "./ScrollScanner.ts"
+import { type Shortcut, ShortcutFinder } from "./Shortcuts.ts"
 
 /** The most scrolling text that waits in the store before it is emulated. */
 const MAX_WAITING = BLOCK_BYTES
 
-/** Even if every two bytes reset the terminal, this many take only a few milliseconds. */
-const SLICE_BYTES = 1024
+/** So many bytes are scanned in one step. */
+const SCAN_BYTES = 64 * 1024
 
-export type Modes = Pick<Emulator, "alternate" | "applicationCursor">
+/** A sequence may cost as much as rewriting the screen, so one step has no more of them than would rewrite these cells. */
+const STEP_CELLS = 100_000
+const STEP_BYTES = 1024
+
+/** The first byte of a control character in UTF-8, which xterm takes for a sequence too. */
+const C1_LEAD = 0xc2
+
+export type Modes = Pick<Emulator, "alternate" | "applicationCursor" | "bracketedPaste">
 
 /** A terminal's screen, as a reader of the output. Whatever is asked of it, it first catches up. */
 export interface Display {
@@ -43,11 +50,19 @@ export const makeDisplay = Effect.fnUntraced(function* (
   const emulator = yield* makeEmulator(size)
   const emulated = yield* makeCursor(output, () => 0, everythingFrom)
   const lock = yield* Semaphore.make(1)
-  const scanner = new ScrollScanner()
+  const finder = new ShortcutFinder()
   let scanned = 0
+  /** Those in what is scanned and not yet emulated, by offset, with the next one last. */
+  let shortcuts: Array<Shortcut> = []
 
-  const emulateSlice = (bytes: Uint8Array): number => {
-    const slice = bytes.subarray(0, SLICE_BYTES)
+  const emulateSlice = (bytes: Uint8Array, offset: number): number => {
+    const next = shortcuts.at(-1)
+    if (next !== undefined && next.from <= offset) {
+      shortcuts.pop()
+      if (next.text !== undefined) emulator.write(next.text)
+      return Math.max(0, next.to - offset)
+    }
+    const slice = bytes.subarray(0, Math.min(stepLength(bytes, emulator.size), (next?.from ?? Infinity) - offset))
     emulator.write(slice)
     return slice.length
   }
@@ -57,10 +72,15 @@ export const makeDisplay = Effect.fnUntraced(function* (
   )
 
   /** Tells whether what has been scanned must be emulated now. */
-  const scan = ({ start, bytes }: Piece): boolean => {
-    const onlyScrolls = scanner.onlyScrolls(bytes.subarray(Math.max(0, scanned - start.offset)))
+  const scan = ({ start, bytes: piece }: Piece): boolean => {
+    const offset = Math.max(scanned, start.offset)
+    const bytes = piece.subarray(0, offset - start.offset + SCAN_BYTES)
+    const found = finder.scan(bytes.subarray(offset - start.offset), emulator.size)
     scanned = start.offset + bytes.length
-    if (!onlyScrolls) return true
+    shortcuts = found.shortcuts
+      .map(({ from, to, ...rest }) => ({ ...rest, from: offset + from, to: offset + to }))
+      .toReversed()
+    if (!found.onlyScrolls) return true
     if (scanned - emulated.offset < MAX_WAITING) return false
     const visible = startOfVisibleLines(bytes, emulator.size.rows)
     if (visible === undefined) return true
@@ -94,13 +114,23 @@ export const makeDisplay = Effect.fnUntraced(function* (
 
   return {
     size: () => emulator.size,
-    modes: afterScanning(() => ({ alternate: emulator.alternate, applicationCursor: emulator.applicationCursor })),
+    modes: afterScanning(() => {
+      const { alternate, applicationCursor, bracketedPaste } = emulator
+      return { alternate, applicationCursor, bracketedPaste }
+    }),
     screen: afterEmulating(() => emulator.read()),
     resize: (to) => afterEmulating(() => emulator.resize(to)),
     onAnswer: (listener) => emulator.onAnswer(listener),
     run
   }
 })
+
+const stepLength = (bytes: Uint8Array, { cols, rows }: Size): number => {
+  const limit = Math.min(bytes.length, STEP_BYTES)
+  let sequences = Math.ceil(STEP_CELLS / (cols * rows))
+  for (let at = 0; at < limit; at++) if ((bytes[at] === ESC || bytes[at] === C1_LEAD) && sequences-- === 0) return at
+  return limit
+}
 
 /** Where the lines that can still show begin: enough to carry the cursor to the bottom, and then to fill the screen. */
 const startOfVisibleLines = (text: Uint8Array, rows: number): number | undefined => {

@@ -1,20 +1,52 @@
-import type { Terminal } from "@xterm/headless"
+import type { IUnicodeVersionProvider, Terminal } from "@xterm/headless"
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Size } from "../../ProcessBackend.ts"
 import type { Screen } from "../../Screen.ts"
 import { lazyImport } from "../runtime/lazyImport.ts"
+import { widthOf } from "../text/width.ts"
+import { maxCount, REPEATED_STEPS } from "./counts.ts"
 
 const loadXterm = lazyImport(() => import("@xterm/headless"))
+
+const OPTIONS = {
+  scrollback: 0,
+  allowProposedApi: true,
+  logLevel: "off",
+  windowOptions: { getWinSizeChars: true }
+} as const
+
+/** The answers to OSC 10 and 11, by which programs choose between a light and a dark theme. */
+const COLOURS = [
+  [10, "rgb:ffff/ffff/ffff"],
+  [11, "rgb:0000/0000/0000"]
+] as const
+
+/** Further accents on one character get cells of their own, so that no cell grows without bound. */
+const MAX_JOINED = 30
+
+/** xterm packs what it knows of a character: whether it joins the last in bit 0, its width in two more, and then our count. */
+export const WIDTHS: IUnicodeVersionProvider = {
+  version: "unified-exec",
+  wcwidth: widthOf,
+  charProperties: (codePoint, preceding) => {
+    const width = widthOf(codePoint)
+    const precedingWidth = (preceding >> 1) & 3
+    const joined = preceding >> 3
+    const joins = width === 0 && precedingWidth > 0 && joined < MAX_JOINED
+    return joins ? ((joined + 1) << 3) | (precedingWidth << 1) | 1 : Math.max(1, width) << 1
+  }
+}
 
 /** What the program believes it is talking to. */
 export interface Emulator {
   readonly size: Size
   readonly alternate: boolean
   readonly applicationCursor: boolean
+  readonly bracketedPaste: boolean
   /** Gives `listener` the answers to the program's queries, such as where the cursor is. */
   onAnswer(listener: (answer: string) => void): void
-  write(chunk: Uint8Array): void
+  write(chunk: Uint8Array | string): void
   resize(size: Size): void
   read(): Screen
 }
@@ -22,12 +54,22 @@ export interface Emulator {
 export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.Return<Emulator, never, Scope.Scope> {
   const { default: xterm } = yield* loadXterm
   const terminal = yield* Effect.acquireRelease(
-    Effect.sync(() => new xterm.Terminal({ ...size, scrollback: 0, allowProposedApi: true, logLevel: "off" })),
+    Effect.sync(() => new xterm.Terminal({ ...size, ...OPTIONS })),
     (created) => Effect.sync(() => created.dispose())
   )
-  // xterm repeats these one step at a time, so ten bytes with a huge count would block the host for minutes.
-  for (const final of "LMSTbIZ") {
-    terminal.parser.registerCsiHandler({ final }, ([count]) => Number(count) > Math.max(terminal.rows, terminal.cols))
+  terminal.unicode.register(WIDTHS)
+  terminal.unicode.activeVersion = WIDTHS.version
+  // Counts are clamped before they come here. This drops those that xterm alone takes for a sequence.
+  for (const final of REPEATED_STEPS) {
+    terminal.parser.registerCsiHandler({ final }, ([count]) => Number(count) > maxCount(final, terminal))
+  }
+  // xterm would keep every link.
+  terminal.parser.registerOscHandler(8, () => true)
+  for (const [code, colour] of COLOURS) {
+    terminal.parser.registerOscHandler(code, (data) => {
+      if (data.startsWith("?")) terminal.input(`\x1b]${code};${colour}\x1b\\`, false)
+      return true
+    })
   }
   return {
     get size() {
@@ -38,6 +80,9 @@ export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.
     },
     get applicationCursor() {
       return terminal.modes.applicationCursorKeysMode
+    },
+    get bracketedPaste() {
+      return terminal.modes.bracketedPasteMode
     },
     onAnswer: (listener) => void terminal.onData((answer) => answer !== "" && listener(answer)),
     write(chunk) {

@@ -63,6 +63,7 @@ const encodeKey = (key: string, modifiers: number, applicationCursor: boolean): 
 }
 
 const encodeCharacter = (character: string, modifiers: number): string | undefined => {
+  if (modifiers & CTRL && character === "?") return encodeCharacter("\x7f", modifiers & ALT)
   if (modifiers & CTRL && !/[ @-_a-z]/.test(character)) return undefined
   const shifted = modifiers & SHIFT ? character.toUpperCase() : character
   return (

@@ -1,43 +1,53 @@
 import type { Size } from "../../ProcessBackend.ts"
-import { type Cells, overwrite } from "./cells.ts"
+import { Cells } from "./Cells.ts"
+import { Changes, type Taken } from "./Changes.ts"
 
 /** How far a cursor may be sent on a pipe, which has no size. */
 const PIPE: Size = { cols: 256, rows: 200 }
 
-/** Overwritten lines are compared with their last state, up to this many. More than that surely hid something. */
-const MAX_OVERWRITTEN = 32
+/** A pipe's lines count as wrapping here, so that no edit costs more than one such row. */
+const PIPE_WIDTH = 2048
+
+/** Cursor moves and repeats make characters out of nothing. They may make this many, and two for each that is printed. */
+const FREE_CHARACTERS = 64 * 1024
+
+/** What zsh and fish print where output has no final line feed. */
+const PARTIAL_LINE_MARKS = new Set<string | undefined>(["%", "#", "⏎"])
 
 /**
  * Lines of text under a cursor. Unlike a terminal's screen it keeps tabs and trailing spaces, and never breaks a long
- * line: wrapping only decides where the cursor lands. A line stays a plain string until the cursor moves in it.
+ * line: wrapping only decides where the cursor lands. A line is a plain string unless the cursor has moved in it.
  */
 export class Page {
   /** The terminal's size, or `undefined` on a pipe. */
   size: Size | undefined
   #lines: Array<string | Cells> = [""]
+  /** Lines before this one have scrolled off, and the cursor cannot return to them. */
+  #top = 0
   #row = 0
   /** Meaningful while the cursor's line is `Cells`. In a string the cursor is at the end. */
   #col = 0
   /** The cursor came here by printing, so at the right margin it has not wrapped yet. */
   #printed = false
-  #overwritten: Array<readonly [row: number, text: string]> = []
-  /** The lines as the last `take` left them. */
-  #taken: ReadonlyArray<string> = [""]
-  /** From this line on all is new since the last `take`, even if it reads the same. */
-  #clearedFrom = Infinity
+  /** What printing from here overwrites has been noted already. */
+  #isNoted = false
+  #allowance = FREE_CHARACTERS
+  #changes = new Changes()
   /** Where `saveCursor` found the cursor, while that line is still in its place. */
   #saved: readonly [row: number, col: number] | undefined
 
+  constructor(size?: Size) {
+    this.size = size
+  }
+
   clone(): Page {
-    const page = new Page()
-    page.size = this.size
-    page.#lines = this.#lines.map((line) => line.slice())
+    const page = new Page(this.size)
+    page.#lines = this.#lines.map((line) => (typeof line === "string" ? line : line.clone()))
+    page.#top = this.#top
     page.#row = this.#row
     page.#col = this.#col
     page.#printed = this.#printed
-    page.#overwritten = [...this.#overwritten]
-    page.#taken = this.#taken
-    page.#clearedFrom = this.#clearedFrom
+    page.#changes = this.#changes.clone()
     page.#saved = this.#saved
     return page
   }
@@ -52,57 +62,58 @@ export class Page {
 
   /** Prints text that has no control characters but tabs. */
   print(text: string): void {
-    if (text === "") return
-    const line = this.#lines[this.#row] ?? ""
-    if (typeof line === "string") {
-      this.#lines[this.#row] = line + text
-      return
-    }
-    if (!this.#printed && this.#col < line.length) this.#remember(this.#row)
-    this.#col = overwrite(line, this.#col, text)
-    this.#printed = true
+    this.#allowance = Math.min(FREE_CHARACTERS, this.#allowance + 2 * text.length)
+    this.#put(text)
+  }
+
+  /** Tells whether there was room to print it so often. */
+  repeat(character: string, count: number): boolean {
+    const allowed = this.#spend(Math.min(count, Math.max(PIPE.cols, this.#screen.cols)))
+    this.#put(character.repeat(allowed))
+    return allowed === count
   }
 
   /** Starts the next line. `ending` stays at the end of this one. */
   newline(ending: string): void {
     const line = this.#lines[this.#row] ?? ""
-    if (typeof line !== "string" && this.#rowStart() + this.#width < line.length) {
-      this.#moveTo(this.#row, this.#rowStart() + this.#width)
-      return
-    }
+    if (typeof line !== "string" && this.#rowEnd() < line.length) return this.#moveTo(this.#row, this.#rowEnd())
     if (typeof line === "string") this.#lines[this.#row] = line + ending
-    else if (ending !== "" && line.at(-1) !== ending) line.push(ending)
-    if (this.#row === this.#lines.length - 1) this.#row = this.#lines.push("") - 1
-    else this.#moveTo(this.#row + 1, 0)
+    else if (ending !== "" && line.at(-1) !== ending) line.write(line.length, ending)
+    if (this.#row < this.#lines.length - 1) return this.#moveTo(this.#row + 1, 0)
+    this.#row = this.#lines.push("") - 1
+    for (; this.#top < this.#lines.length - this.#screen.rows; this.#top++) {
+      this.#lines[this.#top] = textOf(this.#lines[this.#top] ?? "")
+    }
   }
 
   /** Moves within the cursor's row of the screen. `to` gets and gives a column that counts from 0. */
   moveAcross(to: (col: number) => number): void {
-    const start = this.#rowStart()
-    const col = this.#col - start
-    const limit = Math.max(col, (this.size ?? PIPE).cols - 1)
-    this.#moveTo(this.#row, start + Math.max(0, Math.min(limit, to(col))))
+    const col = this.#colInRow()
+    const limit = Math.max(col, this.#screen.cols - 1)
+    this.#moveTo(this.#row, this.#rowStart() + Math.max(0, Math.min(limit, to(col))))
   }
 
   /** Moves by rows of the screen, of which a wrapped line has several. */
   moveDown(rows: number): void {
     const width = this.#width
-    const bottom = Math.max(this.#lines.length, (this.size ?? PIPE).rows) - 1
-    for (let left = Math.min(Math.abs(rows), (this.size ?? PIPE).rows); left > 0; left--) {
-      const start = this.#rowStart()
-      const offset = this.#col - start
-      if (rows > 0 && start + width < this.#cells(this.#row).length) this.#moveTo(this.#row, this.#col + width)
-      else if (rows > 0) this.#moveTo(Math.min(this.#row + 1, bottom), offset)
-      else if (start > 0) this.#moveTo(this.#row, this.#col - width)
-      else if (this.#row > 0)
-        this.#moveTo(this.#row - 1, this.#rowStartOf(this.#cells(this.#row - 1).length - 1) + offset)
+    const bottom = Math.max(this.#lines.length, this.#top + this.#screen.rows) - 1
+    const offset = this.#colInRow()
+    let row = this.#row
+    let start = this.#rowStart()
+    for (let left = Math.min(Math.abs(rows), this.#screen.rows); left > 0; left--) {
+      if (rows > 0 && start + width < this.#lengthOf(row)) start += width
+      else if (rows > 0 && row < bottom) [row, start] = [row + 1, 0]
+      else if (rows < 0 && start > 0) start -= width
+      else if (rows < 0 && row > this.#top) start = this.#rowStartOf(this.#lengthOf(--row) - 1)
+      else break
     }
+    this.#moveTo(row, start + offset)
   }
 
   /** Moves to a row of the screen, which shows the last lines of the page. */
   moveToRow(row: number): void {
-    const { rows } = this.size ?? PIPE
-    this.#moveTo(Math.max(0, this.#lines.length - rows) + Math.min(row, rows - 1), 0)
+    const { rows } = this.#screen
+    this.#moveTo(Math.max(this.#top, this.#lines.length - rows) + Math.min(row, rows - 1), this.#colInRow())
   }
 
   saveCursor(): void {
@@ -113,39 +124,48 @@ export class Page {
   restoreCursor(): void {
     if (this.#saved === undefined) return
     const [row, col] = this.#saved
-    this.#moveTo(Math.min(row, this.#lines.length), col)
+    this.#moveTo(Math.max(this.#top, Math.min(row, this.#lines.length)), col)
   }
 
   eraseInRow(part: "after" | "before" | "all"): void {
     const start = this.#rowStart()
-    const from = part === "after" ? this.#col : start
-    this.#erase(from, part === "before" ? this.#col + 1 : start + this.#width)
+    this.#erase(part === "after" ? this.#col : start, part === "before" ? this.#col + 1 : this.#rowEnd())
   }
 
   eraseCharacters(count: number): void {
-    this.#cells(this.#row)
-    this.#erase(this.#col, this.#col + count)
+    const end = this.#rowEnd()
+    this.#erase(this.#col, Math.min(end, this.#col + count))
   }
 
   eraseBelow(): void {
-    this.eraseCharacters(Infinity)
-    for (let row = this.#row + 1; row < this.#lines.length; row++) this.#remember(row)
+    this.#cells(this.#row)
+    this.#erase(this.#col, Infinity)
+    for (let row = this.#row + 1; row < this.#lines.length && !this.#changes.hasSurelyFolded; row++) {
+      this.#changes.noteOverwritten({ line: row, text: textOf(this.#lines[row] ?? "").trimEnd(), start: 0 })
+    }
     this.#lines.length = this.#row + 1
   }
 
   /** Starts the screen afresh, as a watcher does before each run. */
   clear(): void {
     this.moveToRow(0)
+    this.moveAcross(() => 0)
     this.eraseBelow()
-    this.#clearedFrom = Math.min(this.#clearedFrom, this.#row)
+    this.#changes.noteCleared(this.#row)
   }
 
-  /** Deletes characters at the cursor or inserts blanks there, as line editors do. */
-  shift(deleted: number, inserted: number): void {
-    const blanks = Array.from({ length: Math.min(inserted, (this.size ?? PIPE).cols) }, () => " ")
+  deleteCharacters(count: number): void {
+    const end = this.#rowEnd()
+    this.#noteLoss(this.#col, end)
+    this.#cells(this.#row).delete(this.#col, count, end)
+  }
+
+  insertBlanks(count: number): void {
+    const end = this.#rowEnd()
     const cells = this.#cells(this.#row)
-    this.#remember(this.#row)
-    cells.splice(this.#col, deleted, ...blanks)
+    if (this.#col >= cells.length) return
+    this.#noteLoss(this.#col, end)
+    cells.insert(this.#col, Math.max(1, this.#spend(Math.min(count, this.#screen.cols))), end)
   }
 
   /** All the lines, less the blank ones that a redraw left below the cursor. */
@@ -155,29 +175,18 @@ export class Page {
     return lines
   }
 
-  /** The text that is new since the last take, from the start of the first line that was redrawn. */
-  take(keep: number): { readonly text: string; readonly folded: boolean } {
-    const lines = this.lines()
-    const taken = this.#taken
-    let first = 0
-    while (first < Math.min(taken.length - 1, this.#clearedFrom) && lines[first] === taken[first]) first++
-    const known = taken[first] ?? ""
-    const grew = first === taken.length - 1 && first < this.#clearedFrom && lines[first]?.startsWith(known) === true
-    const text = lines.slice(first).join("\n")
-    const folded =
-      this.#overwritten.length > MAX_OVERWRITTEN ||
-      this.#overwritten.some(([row, was]) => ![lines[row], taken[row]].some((line) => line?.startsWith(was)))
+  /** The text that is new since the last take. About `keep` characters stay for later redraws to land on. */
+  take(keep: number): Taken {
+    const taken = this.#changes.newIn(this.lines())
     this.forget(keep)
     // A slice of a string keeps the whole of it in memory.
-    if (keep > 0) this.#lines = structuredClone(this.#lines)
-    this.#taken = this.lines()
-    this.#clearedFrom = Infinity
-    return { text: grew ? text.slice(known.length) : text, folded }
+    if (keep > 0) this.#lines = this.#lines.map((line) => (typeof line === "string" ? structuredClone(line) : line))
+    this.#changes = new Changes(this.lines())
+    return taken
   }
 
-  /** Keeps about `keep` characters for later redraws to land on. Tells whether that cut into a line. */
+  /** Keeps about `keep` characters. Tells whether that cut into a line. */
   forget(keep: number): boolean {
-    this.#overwritten = []
     let first = this.#lines.length - 1
     let kept = this.#lines[first]?.length ?? 0
     while (first > 0 && (first > this.#row || kept + (this.#lines[first - 1]?.length ?? 0) < keep)) {
@@ -188,17 +197,59 @@ export class Page {
       this.#saved = undefined
     }
     this.#row -= first
+    this.#top = Math.max(0, this.#top - first)
     const line = this.#lines[0] ?? ""
     // Whole rows, so that the rest still wraps where the terminal wrapped it.
-    const excess = this.size === undefined ? line.length - keep : this.#rowStartOf(line.length - keep)
-    if (excess <= 0) return false
-    this.#lines[0] = line.slice(excess)
+    const excess = this.#rowStartOf(line.length - keep)
+    if (excess === 0 && (typeof line === "string" || line.fixedLength === 0)) return false
+    this.#lines[0] = typeof line === "string" ? line.slice(excess) : line.from(excess)
     if (this.#row === 0) this.#col = Math.max(0, this.#col - excess)
     return true
   }
 
+  get #screen(): Size {
+    return this.size ?? PIPE
+  }
+
   get #width(): number {
-    return this.size?.cols ?? Infinity
+    return this.size?.cols ?? PIPE_WIDTH
+  }
+
+  #put(text: string): void {
+    if (text === "") return
+    const line = this.#lines[this.#row] ?? ""
+    if (typeof line === "string") {
+      this.#lines[this.#row] = line + text
+      return
+    }
+    if (this.#endPartialLine(line)) return this.#put(text)
+    if (!this.#isNoted) this.#isNoted = this.#noteLoss(this.#col, this.#col + 2 * text.length)
+    const gap = this.#col - line.length
+    const start = gap > 1 ? line.length + Math.max(1, this.#spend(gap)) : this.#col
+    this.#col = line.write(start, text)
+    this.#printed = true
+  }
+
+  /**
+   * Before a prompt, a shell prints a mark and a row of spaces, and returns to the margin. After a whole line the prompt
+   * then covers the mark. After a partial one the spaces have wrapped, and it starts a line of its own.
+   */
+  #endPartialLine(line: Cells): boolean {
+    const width = this.#width
+    if (this.#printed || this.#col % width !== 0 || this.#col + width < line.length) return false
+    const mark = line.length - line.trailingSpaces(width) - 1
+    const isPadded = line.length - mark >= width - 1 && mark <= this.#col && this.#col < line.length
+    if (!isPadded || mark < 0 || !PARTIAL_LINE_MARKS.has(line.at(mark))) return false
+    const isCovered = mark === this.#col
+    line.erase(isCovered ? mark : mark + 1, Infinity)
+    if (!isCovered || mark > 0) this.newline("")
+    return true
+  }
+
+  #spend(characters: number): number {
+    const allowed = Math.min(characters, this.#allowance)
+    this.#allowance -= allowed
+    return allowed
   }
 
   #rowStart(): number {
@@ -206,8 +257,21 @@ export class Page {
     return this.#rowStartOf(this.#printed ? this.#col - 1 : this.#col)
   }
 
+  #rowEnd(): number {
+    return this.#rowStart() + this.#width
+  }
+
+  #colInRow(): number {
+    const start = this.#rowStart()
+    return Math.min(this.#col - start, this.#width - 1)
+  }
+
   #rowStartOf(col: number): number {
     return col <= 0 ? 0 : col - (col % this.#width)
+  }
+
+  #lengthOf(row: number): number {
+    return this.#lines[row] ? this.#cells(row).length : 0
   }
 
   #moveTo(row: number, col: number): void {
@@ -216,30 +280,33 @@ export class Page {
     this.#row = row
     this.#col = col
     this.#printed = false
+    this.#isNoted = false
   }
 
   #cells(row: number): Cells {
     const line = this.#lines[row] ?? ""
     if (typeof line !== "string") return line
-    const cells: Cells = []
-    const end = overwrite(cells, 0, line)
-    if (row === this.#row) [this.#col, this.#printed] = [end, true]
-    return (this.#lines[row] = cells)
+    const cells = Cells.of(line, this.#width)
+    if (row === this.#row) [this.#col, this.#printed] = [cells.length, true]
+    this.#lines[row] = cells
+    return cells
   }
 
   #erase(from: number, to: number): void {
-    const cells = this.#cells(this.#row)
-    if (from >= cells.length) return
-    this.#remember(this.#row)
-    if (to >= cells.length) cells.length = from
-    else cells.fill(" ", from, to)
+    this.#noteLoss(from, to)
+    this.#cells(this.#row).erase(from, to)
   }
 
-  #remember(row: number): void {
-    if (this.#overwritten.length > MAX_OVERWRITTEN) return
-    const text = textOf(this.#lines[row] ?? "").trimEnd()
-    if (text !== "") this.#overwritten.push([row, text])
+  /** Notes the cursor's row as it is, if these columns have text that is about to go. Tells whether they have. */
+  #noteLoss(from: number, to: number): boolean {
+    if (this.#changes.hasSurelyFolded) return true
+    const cells = this.#cells(this.#row)
+    if (cells.isBlank(from, to)) return false
+    const start = this.#rowStartOf(from)
+    const text = cells.between(start, Math.max(to, start + this.#width)).trimEnd()
+    this.#changes.noteOverwritten({ line: this.#row, text, start: cells.fixedLength + start })
+    return true
   }
 }
 
-const textOf = (line: string | Cells): string => (typeof line === "string" ? line : line.join(""))
+const textOf = (line: string | Cells): string => (typeof line === "string" ? line : line.text)

@@ -37,7 +37,7 @@ export const compilePattern = Effect.fnUntraced(function* (
   if (source.length > MAX_SOURCE) return yield* refuse(`it is over ${MAX_SOURCE} characters long.`)
   const { RE2JS } = yield* loadRe2
   const regex = yield* Effect.try({
-    try: () => RE2JS.compile(RE2JS.translateRegExp(source), RE2JS.MULTILINE),
+    try: () => RE2JS.compile(withCodePoints(source), RE2JS.MULTILINE),
     catch: (error) =>
       refuse(
         `${error instanceof Error ? error.message.replace("(?m)", "") : "it does not parse"}. Escape brackets that are meant as text. The syntax is RE2, without lookaround or backreferences.`
@@ -51,6 +51,12 @@ export const compilePattern = Effect.fnUntraced(function* (
     find: (text, cuts) => find(regex, text, cuts)
   }
 })
+
+/** Models write `\u001b`, which RE2 spells `\x{001b}`. Quoted text and other escapes stay as they are. */
+const withCodePoints = (source: string): string =>
+  source.replaceAll(/\\Q.*?(?:\\E|$)|\\u([\da-fA-F]{4})|\\./gs, (escape, digits?: string) =>
+    digits === undefined ? escape : `\\x{${digits}}`
+  )
 
 const find = (regex: RE2JS, text: string, cuts: Cuts): number => {
   if (!regex.test(text)) return -1

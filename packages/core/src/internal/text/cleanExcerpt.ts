@@ -3,6 +3,7 @@ import type { Size } from "../../ProcessBackend.ts"
 import type { Gap, Note } from "../../Reply.ts"
 import { type Excerpt, gapMarker } from "../output/Excerpt.ts"
 import { boundaryAfter, boundaryBefore, decode } from "../output/utf8.ts"
+import type { Work } from "../runtime/slices.ts"
 import { Cleaner } from "./Cleaner.ts"
 import { type Flaw, readable } from "./readable.ts"
 
@@ -28,14 +29,18 @@ export const sessionCleaner = (size: Size | undefined): Cleaner =>
   new Cleaner({ size, keepCrlf: size === undefined, skipAlternate: size !== undefined })
 
 /** Gives what a person would have read, and leaves the cleaner ready for the excerpt that follows. */
-export const cleanExcerpt = (cleaner: Cleaner, excerpt: Excerpt, { isLast, alternate }: CleanOptions): CleanText => {
+export function* cleanExcerpt(
+  cleaner: Cleaner,
+  excerpt: Excerpt,
+  { isLast, alternate }: CleanOptions
+): Work<CleanText> {
   const notes = new Set<Flaw | "Folded" | "Screen">()
   let drawn = false
-  const clean = (bytes: Uint8Array): string => {
-    const { text, flaw } = readable(bytes)
+  function* clean(bytes: Uint8Array): Work<string> {
+    const { text, flaw } = yield* readable(bytes)
     cleaner.addressed = false
     cleaner.skipped = false
-    const taken = cleaner.takeAfter(text, CONTEXT)
+    const taken = yield* cleaner.takeAfter(text, CONTEXT)
     // Text that has scrolled off is not on the screen, so the screen cannot stand for it.
     drawn = cleaner.addressed && fitsOn(cleaner.page.size, taken.text)
     if (flaw !== undefined) notes.add(flaw)
@@ -44,8 +49,9 @@ export const cleanExcerpt = (cleaner: Cleaner, excerpt: Excerpt, { isLast, alter
   }
 
   const { before, gap, rest } =
-    excerpt.omitted === 0 ? { before: "", rest: excerpt.head } : crossOmission(cleaner, excerpt, clean)
-  let text = clean(rest)
+    excerpt.omitted === 0 ? { before: "", rest: excerpt.head } : yield* crossOmission(cleaner, excerpt, clean)
+  let text = yield* clean(rest)
+  if (rest.length > 0 && cleaner.holdsBack(isLast)) notes.add("Folded")
   // On a pipe, a last carriage return that nothing was drawn over is the program's own text.
   if (isLast && text !== "" && cleaner.endsWithReturn && cleaner.page.size === undefined && !notes.has("Folded"))
     text += "\r"
@@ -60,23 +66,24 @@ export const cleanExcerpt = (cleaner: Cleaner, excerpt: Excerpt, { isLast, alter
 }
 
 /** Cleans the head and moves the cleaner to the tail. Characters that the omission cut in two count as omitted. */
-const crossOmission = (
+function* crossOmission(
   cleaner: Cleaner,
   { head, omitted, leadIn, tail }: Excerpt,
-  clean: (bytes: Uint8Array) => string
-): { readonly before: string; readonly gap?: Gap; readonly rest: Uint8Array } => {
+  clean: (bytes: Uint8Array) => Work<string>
+): Work<{ readonly before: string; readonly gap?: Gap; readonly rest: Uint8Array }> {
   const headEnd = boundaryBefore(head)
   const tailStart = boundaryAfter(tail, 0)
   const bytes = omitted + head.length - headEnd + tailStart
-  const start = clean(head.subarray(0, headEnd))
+  const start = yield* clean(head.subarray(0, headEnd))
   const before = start + gapMarker(bytes)
   const skipped = Bytes.concat([head.subarray(headEnd), leadIn, tail.subarray(0, tailStart)])
-  cleaner.skipTo(decode(skipped), leadIn.length === omitted)
+  yield* cleaner.skipTo(decode(skipped), leadIn.length === omitted)
   return { before, gap: { start: start.length, end: before.length, bytes }, rest: tail.subarray(tailStart) }
 }
 
 const fitsOn = (size: Size | undefined, text: string): boolean =>
   size !== undefined &&
+  text.length <= (size.cols + 1) * size.rows &&
   text.split("\n").reduce((rows, line) => rows + Math.max(1, Math.ceil(line.length / size.cols)), 0) <= size.rows
 
 /** Puts `next` on a line of its own after `text`. */

@@ -1,12 +1,18 @@
 import { decode } from "../output/utf8.ts"
+import type { Work } from "../runtime/slices.ts"
 
 export type Flaw = "Binary" | "NotUtf8"
 
-const REPLACEMENT = "\ufffd"
-// oxlint-disable-next-line no-control-regex
-const NOT_TEXT = /[\x00-\x06\x10-\x1a]/g
-// oxlint-disable-next-line no-control-regex
-const GARBAGE = /[\x00-\x06\x10-\x1a\ufffd]/g
+const REPLACEMENT = 0xfffd
+
+const isNotText = (code: number): boolean => code <= 0x06 || (code >= 0x10 && code <= 0x1a)
+const isGarbage = (code: number): boolean => isNotText(code) || code === REPLACEMENT
+
+const count = (text: string, holds: (code: number) => boolean): number => {
+  let total = 0
+  for (let at = 0; at < text.length; at++) if (holds(text.charCodeAt(at))) total++
+  return total
+}
 
 const strict = new TextDecoder("utf-8", { fatal: true })
 
@@ -20,34 +26,40 @@ export const isUtf8 = (bytes: Uint8Array): boolean => {
 }
 
 /** Decodes output. Lines of binary data give way to a marker, as they would cost many tokens and say nothing. */
-export const readable = (bytes: Uint8Array): { readonly text: string; readonly flaw?: Flaw } => {
+export function* readable(bytes: Uint8Array): Work<{ readonly text: string; readonly flaw?: Flaw }> {
   const text = decode(bytes)
-  const malformed = text.includes(REPLACEMENT) && !isUtf8(bytes)
+  const malformed = text.includes("\ufffd") && !isUtf8(bytes)
   if (!malformed && !text.includes("\0")) return { text }
-  const controls = text.length - text.replaceAll(NOT_TEXT, "").length
+  const controls = count(text, isNotText)
   if (controls === 0) return { text, flaw: "NotUtf8" }
+  yield
   // In good text NULs are separators, as from `find -print0`.
   const isText = !malformed && controls <= text.length / 2
-  return { text: (isText ? text : withoutBinary(text)).replaceAll("\0", "␀"), flaw: "Binary" }
+  return { text: (isText ? text : yield* withoutBinary(text)).replaceAll("\0", "␀"), flaw: "Binary" }
 }
 
 /** Binary data can pass for text, but only for about this many characters. */
 const MAX_ACCIDENTAL_TEXT = 12
 
-const isGarbage = (line: string): boolean => {
-  const share = 1 - line.replaceAll(GARBAGE, "").length / line.length
-  return share > (line.search(NOT_TEXT) === -1 ? 0.3 : 0.05)
+const isBinaryLine = (line: string): boolean =>
+  count(line, isGarbage) / line.length > (count(line, isNotText) === 0 ? 0.3 : 0.05)
+
+const afterLastGarbage = (line: string): string => {
+  let start = line.length
+  while (start > 0 && !isGarbage(line.charCodeAt(start - 1))) start--
+  return line.slice(start)
 }
 
-const withoutBinary = (text: string): string => {
+function* withoutBinary(text: string): Work<string> {
   const kept: Array<string> = []
   /** What came since the last garbage, while it is too little to tell. */
   let doubtful: string | undefined
-  for (const line of text.split("\n")) {
-    if (isGarbage(line)) {
+  for (const [index, line] of text.split("\n").entries()) {
+    if (index % 1024 === 0) yield
+    if (isBinaryLine(line)) {
       if (doubtful === undefined) kept.push("[binary data]")
       // Binary data seldom ends with a line feed, so the next command's output starts on this line.
-      const ending = line.split(GARBAGE).at(-1) ?? ""
+      const ending = afterLastGarbage(line)
       if (ending.length > MAX_ACCIDENTAL_TEXT) kept.push(ending)
       doubtful = ending.length > MAX_ACCIDENTAL_TEXT ? undefined : ""
     } else if (doubtful !== undefined && doubtful.length + line.length < MAX_ACCIDENTAL_TEXT) {

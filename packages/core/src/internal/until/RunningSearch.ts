@@ -1,5 +1,6 @@
 import type { Size } from "../../ProcessBackend.ts"
 import { makeDecoder } from "../output/utf8.ts"
+import type { Work } from "../runtime/slices.ts"
 import { Cleaner } from "../text/Cleaner.ts"
 import { OVERLAP, type Pattern } from "../text/Pattern.ts"
 
@@ -34,10 +35,15 @@ export class RunningSearch {
     return this.#state
   }
 
-  feed(chunk: Uint8Array): void {
-    if (chunk.length === 0) return
+  /** The chunk is only needed until this returns. */
+  feed(chunk: Uint8Array): Work {
+    return this.#search(this.#decoder.decode(chunk, { stream: true }))
+  }
+
+  *#search(added: string): Work {
+    if (added === "") return
     const { page } = this.#cleaner
-    this.#cleaner.write(this.#decoder.decode(chunk, { stream: true }))
+    yield* this.#cleaner.write(added)
     const text = page.lines().join("\n")
     const matches = (candidate: string): boolean => this.#pattern.find(candidate, { start: this.#startIsCut }) >= 0
     // It is a match for good if it would still be one after a letter, and after a space.

@@ -5,12 +5,16 @@ import * as ScopedRef from "effect/ScopedRef"
 import { everythingFrom } from "../output/Claim.ts"
 import { makeCursor } from "../output/Cursor.ts"
 import { timer } from "../runtime/clock.ts"
+import { runInSlices, type Work } from "../runtime/slices.ts"
 import type { Pattern } from "../text/Pattern.ts"
 import { RunningSearch } from "./RunningSearch.ts"
 import type { ReadResult, StartWatch } from "./Watch.ts"
 
 /** A match that needs the output to end where it does, as `1$` does in "1" of "10", holds after this much silence. */
 const CONFIRM = 10
+
+/** So few bytes are searched in one step, with no need to hold the output back. */
+const QUICK_BYTES = 2048
 
 /**
  * Searches what is unread, and then all that comes, a slice at a time. While the search is behind, the process's
@@ -30,23 +34,34 @@ export const watchPattern = (pattern: Pattern): StartWatch =>
     )
     let search = RunningSearch.after(unread.cleaner, pattern)
 
-    const feed = (bytes: Uint8Array, offset: number): number => {
-      if (offset > cursor.offset) search = search.afterGap()
-      const slice = bytes.subarray(0, pattern.slice)
-      search.feed(slice)
-      return slice.length
-    }
+    const setHolding = (holds: boolean): Effect.Effect<void> =>
+      holds === ScopedRef.getUnsafe(isHolding)
+        ? Effect.void
+        : ScopedRef.set(isHolding, Effect.as(holds ? flow.hold : Effect.void, holds))
+
+    const searchSlice = Effect.fnUntraced(function* (end: number) {
+      const work: Array<Work> = []
+      yield* cursor.advance(end, (bytes, offset) => {
+        if (offset > cursor.offset) search = search.afterGap()
+        const slice = bytes.subarray(0, pattern.slice)
+        work.push(search.feed(slice))
+        return slice.length
+      })
+      yield* Effect.forEach(work, runInSlices)
+    })
 
     const read = Effect.fnUntraced(function* (end: number): Effect.fn.Return<ReadResult> {
-      if (search.state !== "match" && cursor.offset < end) yield* cursor.advance(end, feed)
+      if (search.state !== "match" && cursor.offset < end) {
+        if (end - cursor.offset > QUICK_BYTES) yield* setHolding(true)
+        yield* searchSlice(end)
+      }
       if (search.state === "match") {
         yield* Scope.close(searching, Exit.void)
         return { offset: end, reason: "pattern" }
       }
       const isBehind = cursor.offset < end
-      if (isBehind !== ScopedRef.getUnsafe(isHolding)) {
-        yield* ScopedRef.set(isHolding, Effect.as(isBehind ? flow.hold : Effect.void, isBehind))
-      }
+      yield* setHolding(isBehind)
+      if (isBehind) yield* Effect.yieldNow
       return { offset: cursor.offset }
     })
 

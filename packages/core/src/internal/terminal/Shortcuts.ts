@@ -1,0 +1,120 @@
+import type { Size } from "../../ProcessBackend.ts"
+import { ESC } from "../output/utf8.ts"
+import { parseParameters, Tokenizer } from "../text/Tokenizer.ts"
+import { maxCount } from "./counts.ts"
+
+/** One character a byte, so that indexes are offsets. */
+const bytewise = new TextDecoder("latin1")
+
+/** Colours, and erasing in a line. */
+const SCROLLING = new Set(["m", "K"])
+
+/** Moves and edits, whose whole effect is gone once the screen is cleared. */
+const DRAWING = new Set([..."ABCDEFGHJLMPSTX@bdf", "ESC M"])
+
+/** The final characters of sequences that can ask the terminal something. */
+const ASKS = /(?<!ESC )[cnpqtu]$/
+
+/** The emulator gets `text` in place of the bytes `[from, to)` of a chunk. */
+export interface Shortcut {
+  readonly from: number
+  readonly to: number
+  readonly text?: string
+}
+
+export interface Scanned {
+  /** The chunk only scrolls by. It draws nothing, switches no mode and asks nothing. */
+  readonly onlyScrolls: boolean
+  /** In order, and apart. They leave the screen and the answers as they would have been. */
+  readonly shortcuts: ReadonlyArray<Shortcut>
+}
+
+/** Finds the parts of the output that need not be emulated: those that something later wipes out. */
+export class ShortcutFinder {
+  readonly #tokenizer = new Tokenizer()
+
+  scan(chunk: Uint8Array, size: Size): Scanned {
+    if (!this.#tokenizer.isInSequence && !chunk.includes(ESC)) return { onlyScrolls: true, shortcuts: [] }
+    const scan = new ChunkScan(size)
+    this.#tokenizer.write(bytewise.decode(chunk), {
+      text: () => {},
+      sequence: (name, parameters, start, end) => scan.sequence(name, parameters, start, end),
+      string: (body, end) => scan.string(body, end),
+      stray: (_, end) => scan.lasting(end, true)
+    })
+    return scan
+  }
+}
+
+class ChunkScan implements Scanned {
+  onlyScrolls = true
+  readonly shortcuts: Array<Shortcut> = []
+  readonly #size: Size
+  /** Since these offsets there has been nothing but text and drawing; and no question. */
+  #drawingSince = 0
+  #silentSince = 0
+  /** The last sequence, if it is one half of clearing the screen. */
+  #half: { readonly name: string; readonly start: number; readonly end: number } | undefined
+  /** The last visit to the alternate screen, while only drawing has followed its start. */
+  #visit: { readonly from: number; readonly to?: number } | undefined
+  #hasLeftAlternate = false
+
+  constructor(size: Size) {
+    this.#size = size
+  }
+
+  sequence(name: string, parameters: string, start: number, end: number): void {
+    if (SCROLLING.has(name)) return
+    this.onlyScrolls = false
+    const [count = 0] = parseParameters(parameters)
+    const limit = maxCount(name, this.#size)
+    // If the sequence began in the last chunk, the new one cancels that start.
+    if (count > limit) this.shortcuts.push({ from: start, to: end, text: `\x1b[${limit}${name}` })
+
+    if (DRAWING.has(name)) return this.#drawing(name + parameters, start, end)
+    if (parameters === "1049" && (name === "?h" || name === "?l")) return this.#switchScreen(name === "?h", start, end)
+    if (name === "ESC c") this.#skip(this.#silentSince, start)
+    this.lasting(end, ASKS.test(name))
+  }
+
+  /** Titles and links leave nothing on the screen. */
+  string(body: string, end: number): void {
+    if (!/^\][0128];/.test(body)) this.lasting(end, true)
+  }
+
+  /** Something has happened that clearing the screen does not undo. */
+  lasting(end: number, mayAsk: boolean): void {
+    this.onlyScrolls = false
+    this.#drawingSince = end
+    if (mayAsk) this.#silentSince = end
+    this.#visit = undefined
+  }
+
+  #drawing(name: string, start: number, end: number): void {
+    const half = this.#half
+    const isHalf = name === "H" || name === "J2"
+    if (isHalf && half?.end === start && half.name !== name) this.#skip(this.#drawingSince, half.start)
+    this.#half = isHalf ? { name, start, end } : undefined
+  }
+
+  /** A visit that another one follows has left no trace. */
+  #switchScreen(enters: boolean, start: number, end: number): void {
+    const visit = this.#visit
+    if (enters && visit?.to !== undefined) this.#skip(visit.from, visit.to)
+    this.lasting(end, false)
+    if (enters && this.#hasLeftAlternate) this.#visit = { from: start }
+    if (!enters && visit !== undefined && visit.to === undefined) this.#visit = { from: visit.from, to: end }
+    this.#hasLeftAlternate = !enters
+  }
+
+  #skip(from: number, to: number): void {
+    if (from >= to) return
+    const { shortcuts } = this
+    const later = shortcuts.splice(shortcuts.findLastIndex((shortcut) => shortcut.from < to) + 1)
+    while ((shortcuts.at(-1)?.from ?? -1) >= from) shortcuts.pop()
+    const last = shortcuts.at(-1)
+    const joins = last?.to === from && last.text === undefined
+    if (joins) shortcuts.pop()
+    shortcuts.push({ from: joins ? last.from : from, to }, ...later)
+  }
+}

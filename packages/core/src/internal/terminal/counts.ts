@@ -1,0 +1,13 @@
+import type { Size } from "../../ProcessBackend.ts"
+
+/** xterm does these one step at a time, so ten bytes with a huge count would block the host for minutes. */
+export const REPEATED_STEPS = [..."LMSTIZb"]
+
+/** The most that a character may be repeated. */
+const MAX_REPEAT = 8192
+
+/** The highest count that is emulated. For all but a repeat, a higher one would do the same. */
+export const maxCount = (name: string, { cols, rows }: Size): number => {
+  if (!REPEATED_STEPS.includes(name)) return Infinity
+  return name === "b" ? MAX_REPEAT : name === "I" || name === "Z" ? cols : rows
+}

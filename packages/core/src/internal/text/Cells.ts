@@ -1,0 +1,131 @@
+import { widthOf } from "./width.ts"
+
+const TAB_STOP = 8
+
+/** Of a longer line, only about this many of the last characters can be edited. */
+const MAX_EDITABLE = 8192
+
+/** A line as the columns of a terminal. */
+export class Cells {
+  /** The start of a long line, which lies before column 0. */
+  #fixed = ""
+  /** The further columns of a wide character or a tab are empty strings. */
+  #columns: Array<string> = []
+
+  /** `width` is that of a row, so that a long line still wraps where it did. */
+  static of(text: string, width: number): Cells {
+    const cells = new Cells()
+    const start = Math.max(0, Math.floor((text.length - MAX_EDITABLE) / width) * width)
+    cells.#fixed = text.slice(0, start)
+    cells.write(0, text.slice(start))
+    return cells
+  }
+
+  clone(): Cells {
+    return this.from(0, this.#fixed)
+  }
+
+  /** A copy that starts at a column. */
+  from(start: number, fixed: string = ""): Cells {
+    const cells = new Cells()
+    cells.#fixed = fixed
+    cells.#columns = this.#columns.slice(start)
+    return cells
+  }
+
+  get length(): number {
+    return this.#columns.length
+  }
+
+  get fixedLength(): number {
+    return this.#fixed.length
+  }
+
+  get text(): string {
+    return this.#fixed + this.#columns.join("")
+  }
+
+  at(col: number): string | undefined {
+    return this.#columns.at(col)
+  }
+
+  between(from: number, to: number): string {
+    return this.#columns.slice(from, to).join("")
+  }
+
+  isBlank(from: number, to: number): boolean {
+    for (let col = from; col < Math.min(to, this.length); col++) if (this.#columns[col] !== " ") return false
+    return true
+  }
+
+  /** How many spaces it ends with, counting no further than `limit`. */
+  trailingSpaces(limit: number): number {
+    let count = 0
+    while (count < limit && this.#columns[this.length - 1 - count] === " ") count++
+    return count
+  }
+
+  /** Writes over the columns from `start` on, and gives the column after the text. */
+  write(start: number, text: string): number {
+    const columns = this.#columns
+    while (columns.length < start) columns.push(" ")
+    let col = start
+    for (const character of text) {
+      const width = character === "\t" ? TAB_STOP - (col % TAB_STOP) : widthOf(character.codePointAt(0) ?? 0)
+      if (width === 0 && col > 0) {
+        columns[this.#startOf(col - 1)] += character
+      } else if (character === "\t" && col < columns.length) {
+        // A tab only moves over what is there.
+        col += width
+        while (columns.length < col) columns.push(" ")
+      } else {
+        this.#splitAt(col)
+        this.#splitAt(col + Math.max(1, width))
+        columns[col++] = character
+        for (let part = 1; part < width; part++) columns[col++] = ""
+      }
+    }
+    return col
+  }
+
+  erase(from: number, to: number): void {
+    this.#splitAt(from)
+    this.#splitAt(to)
+    if (to >= this.length) this.#columns.length = Math.min(from, this.length)
+    else this.#columns.fill(" ", from, to)
+  }
+
+  /** Deletes columns at `col`. Those up to `end` move left, and the rest stay. */
+  delete(col: number, count: number, end: number): void {
+    const to = Math.min(end, this.length)
+    const kept = Math.max(0, to - col - count)
+    for (const edge of [col, to - kept, to]) this.#splitAt(edge)
+    this.#columns.copyWithin(col, to - kept, to)
+    this.#columns.fill(" ", col + kept, to)
+    this.erase(col + kept, to)
+  }
+
+  /** Inserts blanks at `col`. What is pushed past `end` is lost. */
+  insert(col: number, count: number, end: number): void {
+    const to = Math.min(end, this.length + count)
+    while (this.length < to) this.#columns.push(" ")
+    const kept = Math.max(0, to - col - count)
+    for (const edge of [col, col + kept, to]) this.#splitAt(edge)
+    this.#columns.copyWithin(to - kept, col, col + kept)
+    this.#columns.fill(" ", col, to - kept)
+  }
+
+  #startOf(col: number): number {
+    let start = col
+    while (start > 0 && this.#columns[start] === "") start--
+    return start
+  }
+
+  /** A wide character or a tab that would be cut in two turns into spaces. */
+  #splitAt(col: number): void {
+    if (col >= this.length || this.#columns[col] !== "") return
+    let end = col
+    while (this.#columns[end] === "") end++
+    this.#columns.fill(" ", this.#startOf(col), end)
+  }
+}
