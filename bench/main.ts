@@ -3,6 +3,7 @@ import { fork } from "node:child_process"
 import { readFileSync, writeFileSync } from "node:fs"
 import { cpus, release, totalmem } from "node:os"
 import { parseArgs } from "node:util"
+import { awkwardStall, awkwardTime, searchFrames } from "./jobs/awkward.ts"
 import { floodMemory, idleSessions, importTime, longWaits, memoryBudget } from "./jobs/footprint.ts"
 import { crowdedMachine, largeHost, mcpServer, roundTrip, sandbox, shortCommand, wakeUp } from "./jobs/latency.ts"
 import { longFlood, pipeFlood, search, terminalFlood } from "./jobs/throughput.ts"
@@ -22,6 +23,9 @@ const JOBS = [
   terminalFlood,
   wakeUp,
   search,
+  searchFrames,
+  awkwardTime,
+  awkwardStall,
   idleSessions,
   longWaits,
   importTime,

@@ -23,14 +23,15 @@ export const throughTools = async (
   Codex: withCodex ? await contender(cleanup.use(await startCodex())) : undefined
 })
 
+export const scratchIn = (cleanup: AsyncDisposableStack): string =>
+  cleanup.adopt(mkdtempSync(join(tmpdir(), "unified-exec-bench-")), (path) => rmSync(path, { recursive: true }))
+
 export const FILE_LINES = 838_861
 export const FILE_BYTES = FILE_LINES * 80
 
 /** Gives a command that prints a 64 MiB file of 80-byte lines so many times. */
 export const floodIn = (cleanup: AsyncDisposableStack): ((times: number) => string) => {
-  const directory = cleanup.adopt(mkdtempSync(join(tmpdir(), "unified-exec-bench-")), (path) =>
-    rmSync(path, { recursive: true })
-  )
+  const directory = scratchIn(cleanup)
   writeFileSync(join(directory, "lines"), Buffer.alloc(FILE_BYTES, `${"0123456789".repeat(8).slice(1)}\n`))
   return (times) => `cd '${directory}'; cat${" lines".repeat(times)}`
 }

@@ -8,6 +8,10 @@ export interface Monitored {
   readonly exited: Effect.Effect<ProcessExit>
   /** Waits for the exit, and then briefly for children that still hold the output. */
   readonly drained: Effect.Effect<void>
+  /** Whether a caller has sent it input, as to a shell or a REPL. */
+  readonly hasInput: Effect.Effect<boolean>
+  /** Puts a note in the next reply, and leaves the command running. */
+  readonly remark: (message: string) => Effect.Effect<void>
 }
 
 /**

@@ -8,6 +8,7 @@ import type { InvalidInput, SpawnFailed } from "./Errors.ts"
 import type { Monitor } from "./Monitor.ts"
 import type { Signal } from "./Request.ts"
 import type { Command } from "./SessionInfo.ts"
+import type { Surroundings } from "./Setup.ts"
 import type { ProcessExit } from "./Status.ts"
 
 export type { ProcessExit }
@@ -26,6 +27,8 @@ export interface SpawnRequest {
   readonly env: Readonly<Record<string, string>>
   readonly shell: string | undefined
   readonly login: boolean
+  /** Asks for the environment that the user's own terminal has. A backend that has no such thing ignores it. */
+  readonly profile?: boolean | undefined
   readonly stdio: Stdio
   /** Takes stdout and stderr, in order. The chunk is only lent, so the backend may reuse its buffer. */
   readonly onOutput: (chunk: Uint8Array) => void
@@ -54,10 +57,19 @@ export interface InputWait {
   readonly settle: number
 }
 
+export interface TerminalMode {
+  /** The program reads each key, not whole lines. */
+  readonly isRaw: boolean
+  /** A line feed arrives as a carriage return and the other way round, as zsh has it at its prompt. */
+  readonly swapsLineEnds: boolean
+}
+
 export interface ProcessTerminal {
   readonly resize: (size: Size) => Effect.Effect<void>
   /** `undefined` if the program is busy, or if there is no telling. */
   readonly probe: Effect.Effect<InputWait | undefined>
+  /** Without this, the program is taken to read whole lines. */
+  readonly mode?: Effect.Effect<TerminalMode> | undefined
 }
 
 export interface Process {
@@ -86,13 +98,15 @@ export interface SandboxOptions {
   readonly allowWrite?: ReadonlyArray<string> | undefined
   /** What commands may reach through the HTTP proxy: `example.com`, `*.example.com` or `example.com:8443`. */
   readonly allowHost?: ReadonlyArray<string> | undefined
+  /** Lets commands make Unix sockets. Those that the host has when a command starts are hidden from it. */
+  readonly allowUnixSockets?: boolean | undefined
 }
 
 /** Where and how a tenant's commands run. */
 export interface Workspace {
   /** Where commands run unless they say otherwise, and what a relative `cwd` is relative to. The host's by default. */
   readonly cwd?: string | undefined
-  /** Variables of the host that commands get although they are named like credentials. */
+  /** Variables of the host that commands get although they look like credentials. */
   readonly passEnv?: ReadonlyArray<string> | undefined
   /** Runs every command in a sandbox of the tenant's own. */
   readonly sandbox?: SandboxOptions | undefined
@@ -101,6 +115,7 @@ export interface Workspace {
 export interface Backend {
   /** As Node names it: "linux", "darwin", "win32". */
   readonly platform: string
+  readonly surroundings?: Effect.Effect<Surroundings> | undefined
   /** The absolute directory in which a command with this `cwd` would run. */
   readonly resolveDirectory: (cwd: string | undefined) => Effect.Effect<string, SpawnFailed>
   /** Closing the scope ends the tree and releases all that the process held. */

@@ -17,6 +17,8 @@ export const Note = Schema.TaggedUnion({
   InputDropped: { bytes: Schema.Int },
   /** The command has exited, but processes that it started still hold its output. */
   OutputHeld: {},
+  /** A monitor, such as the sandbox's, has something to say. */
+  Remark: { message: Schema.String },
   /** Redraws hid some text. */
   Folded: {},
   NotUtf8: {},

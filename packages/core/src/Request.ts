@@ -39,7 +39,10 @@ export const ExecRequest = Schema.Struct({
   /** Variables on top of the host's. */
   env: Schema.optional(Environment),
   shell: Schema.optional(OsString),
+  /** Runs the line in a login shell, which reads the user's profile anew. */
   login: Schema.optional(Schema.Boolean),
+  /** Adds the variables that the user's profile sets, as captured once. The tools ask for this. */
+  profile: Schema.optional(Schema.Boolean),
   /** Runs on a terminal instead of a pipe. */
   tty: Schema.optional(Schema.Boolean),
   /** Keeps a pipe's stdin open for `write`. */
@@ -53,6 +56,8 @@ export type ExecRequest = typeof ExecRequest.Type
 
 export const SendRequest = Schema.Struct({
   input: Schema.optional(Input),
+  /** Whether text goes to a terminal as a paste, if the program takes pastes. By default it does where typing would change it. */
+  paste: Schema.optional(Schema.Boolean),
   /** Named keys, sent after `input`: "Enter", "Down", "Ctrl+C", "F5". */
   keys: Schema.optional(Schema.Array(Schema.String)),
   /** Ends the input after `input` and `keys`. */

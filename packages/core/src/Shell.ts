@@ -18,6 +18,7 @@ import type {
 } from "./Request.ts"
 import type { Screen } from "./Screen.ts"
 import type { SessionId, SessionInfo } from "./SessionInfo.ts"
+import type { Setup } from "./Setup.ts"
 import type { Outcome } from "./Status.ts"
 
 export type ExecError =
@@ -33,6 +34,8 @@ export type SendError = SessionError | Errors.Denied | Errors.SessionFinished
 export type WriteError = PollError | SendError
 
 export interface Shell {
+  /** Where commands run, and within which limits. */
+  readonly setup: Effect.Effect<Setup>
   /** Starts a command and waits for its first output. If it is interrupted, the command is killed. */
   readonly exec: (request: ExecRequest) => Effect.Effect<Reply, ExecError>
   /** Sends input and waits. With nothing to send it is a poll. */

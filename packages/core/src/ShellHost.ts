@@ -74,7 +74,9 @@ const validateTenant = validator(
     name: Schema.NonEmptyString,
     cwd: Schema.optional(Schema.String),
     passEnv: strings,
-    sandbox: Schema.optional(Schema.Struct({ allowHost: strings, allowWrite: strings })),
+    sandbox: Schema.optional(
+      Schema.Struct({ allowHost: strings, allowWrite: strings, allowUnixSockets: Schema.optional(Schema.Boolean) })
+    ),
     limits: checkedElsewhere,
     policy: checkedElsewhere,
     monitors: checkedElsewhere,

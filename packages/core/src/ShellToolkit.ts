@@ -12,12 +12,14 @@ import * as Toolkit from "effect/ai/Toolkit"
 import * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
 import * as Schema from "effect/Schema"
+import type { Setup } from "./Setup.ts"
 import * as Tools from "./Tools.ts"
 import { UnifiedExec } from "./UnifiedExec.ts"
 
 // The tools decode their own arguments, so that a model's mistake is a result that it can read and mend.
-const declare = <Name extends string>({ name, description, inputSchema, reach }: Tools.ShellTool<Name>) =>
-  Tool.dynamic(name, {
+const declare = <Name extends string>(tool: Tools.ShellTool<Name>, setup: Setup | undefined) => {
+  const { description, inputSchema } = setup === undefined ? tool : tool.describe(setup)
+  return Tool.dynamic(tool.name, {
     description,
     parameters: inputSchema,
     success: Schema.String,
@@ -25,16 +27,26 @@ const declare = <Name extends string>({ name, description, inputSchema, reach }:
     failureMode: "return"
   })
     .annotate(Tool.Strict, false)
-    .annotate(Tool.Readonly, reach === "read")
-    .annotate(Tool.OpenWorld, reach === "world")
+    .annotate(Tool.Readonly, tool.reach === "read")
+    .annotate(Tool.OpenWorld, tool.reach === "world")
+}
 
-export const ShellToolkit = Toolkit.make(
-  declare(Tools.execCommand),
-  declare(Tools.writeStdin),
-  declare(Tools.readOutput),
-  declare(Tools.readScreen),
-  declare(Tools.listSessions),
-  declare(Tools.killSession)
+const toolkitFor = (setup?: Setup) =>
+  Toolkit.make(
+    declare(Tools.execCommand, setup),
+    declare(Tools.writeStdin, setup),
+    declare(Tools.readOutput, setup),
+    declare(Tools.readScreen, setup),
+    declare(Tools.listSessions, setup),
+    declare(Tools.killSession, setup)
+  )
+
+/** Its descriptions have the default limits, and name no shell or system. */
+export const ShellToolkit = toolkitFor()
+
+/** The same toolkit, with descriptions that tell the model of this service's shell, system, limits and sandbox. */
+export const describedToolkit: Effect.Effect<typeof ShellToolkit, never, UnifiedExec> = UnifiedExec.use((shell) =>
+  Effect.map(shell.setup, toolkitFor)
 )
 
 export const ShellToolkitLayer: Layer.Layer<

@@ -9,44 +9,58 @@
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type { InvalidInput } from "./Errors.ts"
+import { type Budget, budgetOf, budgetText } from "./internal/tools/budget.ts"
 import { pageText, screenText, sessionsText } from "./internal/tools/listingText.ts"
 import * as P from "./internal/tools/parameters.ts"
-import { replyText } from "./internal/tools/replyText.ts"
+import { replyText, withNote } from "./internal/tools/replyText.ts"
+import { commandKind, sandboxText, sentences, withheldText } from "./internal/tools/setupText.ts"
 import { compilePattern } from "./internal/text/Pattern.ts"
-import { BYTES_PER_TOKEN } from "./internal/text/tokens.ts"
+import { defaultLimits } from "./Limits.ts"
 import { MAX_PAGE_BYTES } from "./Log.ts"
 import type { Reply } from "./Reply.ts"
+import type { Setup } from "./Setup.ts"
 import { type ExecError, type Shell, UnifiedExec, type WriteError } from "./UnifiedExec.ts"
 import * as Until from "./Until.ts"
 
-export interface ShellTool<Name extends string = string> {
+/** What a model is shown of a tool. */
+export interface ToolDefinition<Name extends string = string> {
   readonly name: Name
   readonly description: string
-  readonly inputSchema: P.Parameters<unknown>["json"]
+  readonly inputSchema: P.InputSchema
+}
+
+/** As a definition it has the default limits, and names no shell or system. `describe` gives the real ones. */
+export interface ShellTool<Name extends string = string> extends ToolDefinition<Name> {
   /** What the tool may do: only look, end the service's own processes, or anything that a shell can. */
   readonly reach: "read" | "sessions" | "world"
+  readonly describe: (setup: Setup) => ToolDefinition<Name>
   /** It fails with the text of a failed tool result. */
   readonly run: (args: unknown, callId?: string) => Effect.Effect<string, string, UnifiedExec>
 }
 
 const tool = <const Name extends string, A>(
-  about: Pick<ShellTool<Name>, "name" | "description" | "reach">,
+  { name, reach, description }: Pick<ShellTool<Name>, "name" | "reach"> & { readonly description: P.Description },
   parameters: P.Parameters<A>,
   handle: (shell: Shell, args: A, callId: string | undefined) => Effect.Effect<string, { readonly message: string }>
-): ShellTool<Name> => ({
-  ...about,
-  inputSchema: parameters.json,
-  run: (args, callId) =>
-    UnifiedExec.use((shell) =>
+): ShellTool<Name> => {
+  const describe: ShellTool<Name>["describe"] = (setup) => ({
+    name,
+    description: P.textOf(description, setup),
+    inputSchema: parameters.json(setup)
+  })
+  const run: ShellTool["run"] = (args, callId) => {
+    const noted = (text: string): string => withNote(text, parameters.ignoredIn(args))
+    return UnifiedExec.use((shell) =>
       Effect.flatMap(parameters.decode(args), (decoded) => handle(shell, decoded, callId))
-    ).pipe(Effect.mapError(({ message }) => message))
-})
+    ).pipe(Effect.mapBoth({ onSuccess: noted, onFailure: ({ message }) => noted(message) }))
+  }
+  return { ...describe({ limits: defaultLimits }), reach, describe, run }
+}
 
-const DEFAULT_TOKENS = 10_000
 const DEFAULT_LINES = 500
 
 const session_id = P.required(P.integer(0)())
-const max_output_tokens = P.integer(0)("Default 10000.")
+const max_output_tokens = P.integer(0)(budgetText)
 const size = {
   cols: P.zeroIsAbsent(P.integer(2, 1000)("Terminal width.")),
   rows: P.zeroIsAbsent(P.integer(1, 1000)("Terminal height."))
@@ -62,20 +76,26 @@ export const execCommand = tool(
   {
     name: "exec_command",
     reach: "world",
-    description:
-      "Run a shell command. Returns when it exits, when it waits for input on a tty, or after yield_time_ms. " +
-      "If it is still running, you get a session ID for write_stdin."
+    description: (setup) =>
+      sentences(
+        `Run a ${commandKind(setup)}. Returns when it exits, when it waits for input on a tty, or after yield_time_ms.`,
+        "If it is still running, you get a session ID for write_stdin.",
+        sandboxText(setup),
+        withheldText(setup)
+      )
   },
   P.parameters({
     cmd: { ...P.required(P.text()), alias: "command" },
-    workdir: { ...P.text(), alias: "cwd" },
+    workdir: { ...P.text(({ cwd = "the host's" }) => `Default ${cwd}.`), alias: "cwd" },
     env: P.variables(),
     shell: P.text(),
-    login: P.flag("Use a login shell."),
+    login: P.flag("Read the profile anew. Seldom needed."),
     tty: P.flag("Run on a terminal. Needed for prompts, REPLs and editors."),
     stdin: P.flag("Without tty: keep stdin open for write_stdin."),
     ...size,
-    yield_time_ms: P.milliseconds("Longest wait; the command runs on. Default 10000, at most 30000."),
+    yield_time_ms: P.milliseconds(
+      ({ limits }) => `Longest wait; the command runs on. Default ${limits.execWait}, at most ${limits.maxWait}.`
+    ),
     timeout_ms: P.zeroIsAbsent(P.milliseconds("Kill the command after this long.")),
     ...conditions,
     max_output_tokens
@@ -84,7 +104,10 @@ export const execCommand = tool(
     const { cmd, workdir: cwd, env, login, tty, stdin, cols, rows, timeout_ms: timeout, yield_time_ms: wait } = args
     const until = yield* untilOf(args)
     const request = { cmd, cwd, env, shell: args.shell, login, tty, stdin, cols, rows, timeout, wait, until, callId }
-    return yield* answer(shell.exec(request), args.max_output_tokens)
+    return yield* answer(
+      shell.exec({ ...request, profile: true }),
+      budgetOf(args.max_output_tokens, yield* shell.setup)
+    )
   })
 )
 
@@ -98,18 +121,23 @@ export const writeStdin = tool(
   P.parameters({
     session_id,
     chars: { ...P.text("Text to type. End a line with \\n."), alias: "input" },
+    paste: P.flag("Paste chars instead of typing. Default: for lines with tabs or indents."),
     keys: P.texts('Sent after chars, e.g. ["Down", "Enter", "Escape", "Ctrl+C"].'),
     eof: P.flag("Then end the input."),
     ...size,
-    yield_time_ms: P.milliseconds("Longest wait. Default 250 after input (at most 30000), else 5000 (at most 300000)."),
+    yield_time_ms: P.milliseconds(
+      ({ limits: { writeWait, maxWait, pollWait, maxPollWait } }) =>
+        `Longest wait. Default ${writeWait} after input (at most ${maxWait}), else ${pollWait} (at most ${maxPollWait}).`
+    ),
     ...conditions,
     max_output_tokens
   }),
   Effect.fnUntraced(function* (shell, args, callId) {
-    const { session_id: id, chars: input, keys, eof, cols, rows, yield_time_ms: wait } = args
+    const { session_id: id, chars: input, paste, keys, eof, cols, rows, yield_time_ms: wait } = args
     const until = yield* untilOf(args)
     if (cols !== undefined || rows !== undefined) yield* shell.resize(id, { cols, rows })
-    return yield* answer(shell.write(id, { input, keys, eof, wait, until, callId }), args.max_output_tokens)
+    const budget = budgetOf(args.max_output_tokens, yield* shell.setup)
+    return yield* answer(shell.write(id, { input, paste, keys, eof, wait, until, callId }), budget)
   })
 )
 
@@ -129,8 +157,10 @@ export const readOutput = tool(
     raw: P.flag("Show control and non-UTF-8 bytes, escaped."),
     max_output_tokens
   }),
-  (shell, { session_id: id, start_line, start_byte, max_lines, pattern, context, raw, max_output_tokens: tokens }) => {
-    const maxBytes = Math.max(1, Math.min(MAX_PAGE_BYTES, bytesOf(tokens)))
+  Effect.fnUntraced(function* (shell, args) {
+    const { session_id: id, start_line, start_byte, max_lines, pattern, context, raw } = args
+    const budget = budgetOf(args.max_output_tokens, yield* shell.setup)
+    const maxBytes = Math.max(1, Math.min(MAX_PAGE_BYTES, budget.bytes))
     const request = {
       startLine: start_line,
       startByte: start_byte,
@@ -140,8 +170,8 @@ export const readOutput = tool(
       context,
       raw
     }
-    return Effect.map(shell.readLog(id, request), (page) => pageText(page, id, pattern !== undefined))
-  }
+    return pageText(yield* shell.readLog(id, request), id, pattern !== undefined)
+  })
 )
 
 export const readScreen = tool(
@@ -165,7 +195,7 @@ export const killSession = tool(
   P.parameters({ session_id, signal: P.signal("Sent first. SIGKILL follows if needed.") }),
   Effect.fnUntraced(function* (shell, { session_id: id, signal }, callId) {
     const [killing] = yield* Effect.timed(shell.kill(id, { signal }))
-    return yield* answer(shell.poll(id, { callId }), undefined, killing)
+    return yield* answer(shell.poll(id, { callId }), budgetOf(undefined, yield* shell.setup), killing)
   })
 )
 
@@ -183,7 +213,14 @@ export const runTool = (name: string, args: unknown, callId?: string): Effect.Ef
   tools.find((candidate) => candidate.name === name)?.run(args, callId) ??
   Effect.fail(`There is no tool ${JSON.stringify(name)}. The tools are ${tools.map((known) => known.name).join(", ")}.`)
 
-const bytesOf = (tokens: number = DEFAULT_TOKENS): number => tokens * BYTES_PER_TOKEN
+/** A few sentences for a system prompt, or for an MCP server's `instructions`. */
+export const instructionsFor = (setup: Setup): string =>
+  sentences(
+    `exec_command runs a ${commandKind(setup)}${setup.cwd === undefined ? "" : `, in ${setup.cwd}`}.`,
+    "Each starts afresh, and a session lasts until it ends or is killed.",
+    `No call waits over ${Math.max(setup.limits.maxWait, setup.limits.maxPollWait) / 1000} s.`,
+    sandboxText(setup)
+  )
 
 const untilOf = Effect.fnUntraced(function* (args: {
   readonly wait_for?: string
@@ -199,11 +236,10 @@ const untilOf = Effect.fnUntraced(function* (args: {
 /** `before` is time that the tool spent ahead of the call, which belongs in the reply's wall time. */
 const answer = (
   call: Effect.Effect<Reply, ExecError | WriteError>,
-  tokens: number | undefined,
+  budget: Budget,
   before: Duration.Duration = Duration.zero
 ): Effect.Effect<string, { readonly message: string }> => {
-  const text = (reply: Reply): string =>
-    replyText({ ...reply, wallTime: Duration.sum(before, reply.wallTime) }, bytesOf(tokens))
+  const text = (reply: Reply): string => replyText({ ...reply, wallTime: Duration.sum(before, reply.wallTime) }, budget)
   return Effect.mapBoth(call, {
     onSuccess: text,
     onFailure: (error) =>

@@ -202,3 +202,33 @@ it.effect(
     )
   })
 )
+
+it.effect(
+  "an unknown key is named, in a result or a failure, unless it is Codex's own",
+  on(steps("done"), function* () {
+    const note = 'Note: Ignored as unknown: "timeout" (did you mean timeout_ms?), "zzz".'
+    assert.include(
+      yield* call("exec_command", { cmd, timeout: 500, zzz: 1, justification: "x" }),
+      `${note}\nOutput:\ndone`
+    )
+    assert.include(
+      yield* Effect.flip(call("kill_session", { sessionId: 1000 })),
+      '"sessionId" (did you mean session_id?)'
+    )
+  })
+)
+
+it.effect(
+  "the host's cap on tokens holds for replies and pages, and a reply says so",
+  on(
+    steps(lines(1, 1000)),
+    function* () {
+      const reply = yield* call("exec_command", { cmd, max_output_tokens: 5000 })
+      assert.include(reply, "Note: The host caps max_output_tokens at 50.")
+      for (const text of [reply, yield* call("read_output", { session_id: 1000, max_output_tokens: 5000 })])
+        assert.isBelow(outputOf(text).length, 250)
+      assert.notInclude(yield* call("exec_command", { cmd }), "caps")
+    },
+    { limits: { maxOutputTokens: 50 } }
+  )
+)

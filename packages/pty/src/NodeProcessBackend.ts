@@ -1,9 +1,9 @@
 /** Terminals and pipes on Linux and macOS. */
 import * as Layer from "effect/Layer"
-import { ProcessBackend, type Workspace } from "@unified-exec/core/ProcessBackend"
-import { makeBackend } from "./internal/host/backend.ts"
+import { ProcessBackend } from "@unified-exec/core/ProcessBackend"
+import { type BackendOptions, makeBackend } from "./internal/host/backend.ts"
 
-export type BackendOptions = Omit<Workspace, "sandbox">
+export type { BackendOptions }
 
 export const layer = (options: BackendOptions = {}): Layer.Layer<ProcessBackend> =>
   Layer.effect(ProcessBackend, makeBackend(options))

@@ -41,7 +41,7 @@ export const openShell = (options: Options = {}): Promise<PromiseShell> =>
   inScope(Scope.makeUnsafe(), (scope, close) =>
     makeHost(options).pipe(
       Effect.flatMap((host) => host.open("default")),
-      Effect.map((tenant) => toPromises(tenant, scope, close))
+      Effect.flatMap((tenant) => toPromises(tenant, scope, close))
     )
   )
 
@@ -52,7 +52,7 @@ export const openHost = (options: Options = {}): Promise<PromiseHost> =>
       const tenantScopes = Scope.forkUnsafe(hostScope, "parallel")
       const openTenant: PromiseHost["openTenant"] = (name, { policy, ...rest } = {}) =>
         inScope(Scope.forkUnsafe(tenantScopes), (scope, close) =>
-          Effect.map(host.open(name, { ...rest, policy: policy && toRules(policy) }), (tenant) =>
+          Effect.flatMap(host.open(name, { ...rest, policy: policy && toRules(policy) }), (tenant) =>
             toPromises(tenant, scope, close)
           )
         )

@@ -7,6 +7,7 @@
  */
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Struct from "effect/Struct"
 import type { InvalidInput, SpawnFailed } from "@unified-exec/core/Errors"
 import type { Pause } from "@unified-exec/core/Pause"
 import { ProcessBackend, type SandboxOptions } from "@unified-exec/core/ProcessBackend"
@@ -28,6 +29,6 @@ export const layerBackend = (
   Layer.effect(
     ProcessBackend,
     Effect.flatMap(makeBackend(options), ({ within }) =>
-      within({ sandbox: { allowWrite: options.allowWrite, allowHost: options.allowHost } })
+      within({ sandbox: Struct.pick(options, ["allowWrite", "allowHost", "allowUnixSockets"]) })
     )
   )

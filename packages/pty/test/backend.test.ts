@@ -1,12 +1,11 @@
 import { assert, describe, it } from "@effect/vitest"
 import { Pause } from "@unified-exec/core"
-import { NodeUnifiedExec } from "@unified-exec/pty"
 import { Effect } from "effect"
 import { mkdirSync, writeFileSync } from "node:fs"
 import { homedir } from "node:os"
 import { join } from "node:path"
 import { afterEach, vi } from "vitest"
-import { codeOf, openDescriptors, prompt, ready, scratch, using, wait, withShell } from "./support.ts"
+import { openDescriptors, prompt, ready, scratch, wait, withShell } from "./support.ts"
 
 afterEach(() => void vi.unstubAllEnvs())
 
@@ -180,47 +179,6 @@ describe.each([false, true])("with tty %s", (tty) => {
       )
       const env = { TERM: "vt100", NO_COLOR: "", LC_ALL: "C", "odd.name": "$(kept)" }
       assert.strictEqual((yield* shell.exec({ cmd, tty, env })).text, "vt100\n\ncat\ncat\nC.UTF-8\nC\n$(kept)\n")
-    })
-  )
-})
-
-describe("the environment", () => {
-  it.live(
-    "withholds credentials, but not look-alikes or names that the host lets through",
-    using(NodeUnifiedExec.layer({ passEnv: ["CI_TOKEN"] }))(function* (shell) {
-      const withheld = [
-        "OPENAI_API_KEY",
-        "GITHUB_TOKEN",
-        "app_secret",
-        "DB_PASSWORD",
-        "AWS_SECRET_ACCESS_KEY",
-        "PGPASSWORD"
-      ]
-      const kept = ["CI_TOKEN", "PASSWORD_STORE_DIR", "SSH_AUTH_SOCK", "TOKENIZERS_PARALLELISM"]
-      for (const name of [...withheld, ...kept]) vi.stubEnv(name, "probe")
-      const { text } = yield* shell.exec({ cmd: "env | sed -n 's/=probe$//p'", env: { OWN_TOKEN: "probe" } })
-      assert.sameMembers(text.trim().split("\n"), [...kept, "OWN_TOKEN"])
-    })
-  )
-
-  it.live(
-    "keeps the host's PATH first in a login shell",
-    withShell(function* (shell) {
-      const home = yield* scratch
-      writeFileSync(join(home, ".bash_profile"), "PATH=/from/profile:/usr/bin:/bin")
-      vi.stubEnv("PATH", `/it's first:${process.env["PATH"]}`)
-      const { text } = yield* shell.exec({ cmd: 'echo "$PATH"', login: true, env: { HOME: home } })
-      assert.match(text, /^\/it's first:.*:\/from\/profile:/m)
-    })
-  )
-
-  it.live(
-    "falls back to bash where the user's shell is none",
-    withShell(function* (shell) {
-      for (const name of ["/usr/sbin/nologin", "/gone/zsh", ""]) {
-        vi.stubEnv("SHELL", name)
-        assert.strictEqual(codeOf(yield* shell.exec({ cmd: '[ -n "$BASH_VERSION" ]' })), 0)
-      }
     })
   )
 })

@@ -117,9 +117,9 @@ describe("input", () => {
         tty: true,
         ...ready
       })
-      for (const input of ["ab\n", "\x03"]) yield* shell.write(id, { input })
+      for (const input of ["abc", "\x03"]) yield* shell.write(id, { input })
       yield* shell.exec({ cmd: "touch go", cwd })
-      assert.strictEqual((yield* shell.poll(id, { wait })).text, "ab\n\x03")
+      assert.strictEqual((yield* shell.poll(id, { wait })).text, "abc\x03")
     })
   )
 

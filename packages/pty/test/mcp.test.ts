@@ -1,9 +1,12 @@
+import { Client as NewClient } from "@modelcontextprotocol/client"
+import { StdioClientTransport as NewTransport } from "@modelcontextprotocol/client/stdio"
 import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { CallToolResultSchema, type ElicitResult, ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js"
+import { countTokens } from "gpt-tokenizer/encoding/o200k_base"
 import { spawn } from "node:child_process"
 import { once } from "node:events"
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { createInterface } from "node:readline"
@@ -177,4 +180,59 @@ describe("--approve ask", () => {
     ])
     assert.match(poll, /code 0.*Output:\nlate\n$/s)
   })
+})
+
+it("tells the model of the shell, the system, the limits and the sandbox, in under 1,400 tokens", async () => {
+  const { client, cwd } = await connect(["--sandbox", "--allow-host", "example.com", "--max-output-tokens", "2000"])
+  const { tools } = await client.listTools()
+  const definitions = JSON.stringify(
+    tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))
+  )
+  for (const text of [definitions, client.getInstructions()]) {
+    for (const fact of ["bash command on Linux", `only ${cwd}`, "example.com"]) assert.include(text, fact)
+  }
+  for (const fact of ["(at most 55000)", "Default 2000, at most 2000."]) assert.include(definitions, fact)
+  assert.include(client.getInstructions(), "No call waits over 55 s.")
+  assert.isBelow(countTokens(definitions), 1400)
+})
+
+it("serves a client that is pinned to 2026-07-28, approvals included", async () => {
+  const questions: Array<string> = []
+  const client = new NewClient(
+    { name: "test", version: "0" },
+    { capabilities: { elicitation: {} }, versionNegotiation: { mode: { pin: "2026-07-28" } } }
+  )
+  client.setRequestHandler("elicitation/create", ({ params: { message } }) => {
+    questions.push(message)
+    return message.includes("echo yes") ? { action: "accept", content: { approve: true } } : { action: "decline" }
+  })
+  await client.connect(
+    new NewTransport({ command: process.execPath, args: fromSource(bin, "mcp", "--approve", "ask") })
+  )
+  onTestFinished(() => client.close())
+  const call = async (cmd: string) =>
+    JSON.stringify(await client.callTool({ name: "exec_command", arguments: { cmd } }))
+  assert.include(await call("echo yes"), "Output:\\nyes")
+  assert.include(await call("echo no"), "the user did not approve this")
+  assert.lengthOf(questions, 2)
+})
+
+it("starts few commands for a client that has stopped reading, and exits when its stdin ends", async () => {
+  const cwd = mkdtempSync(join(tmpdir(), "unified-exec-test-"))
+  const flags = ["--cwd", cwd, "--no-profile", "--live-sessions", "1500"]
+  const server = spawn(process.execPath, fromSource(bin, "mcp", ...flags), { stdio: ["pipe", "pipe", "inherit"] })
+  onTestFinished(() => {
+    server.kill("SIGKILL")
+    rmSync(cwd, { recursive: true })
+  })
+  const send = (id: number, method: string, params: object) =>
+    server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`)
+  send(0, "initialize", { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "0" } })
+  await once(server.stdout, "readable")
+  for (let id = 1; id <= 1500; id++)
+    send(id, "tools/call", { name: "exec_command", arguments: { cmd: "echo >>ran; seq 9000" } })
+  await eventually(() => assert.isAtLeast(readFileSync(join(cwd, "ran")).length, 128))
+  server.stdin.end()
+  assert.deepStrictEqual(await once(server, "exit"), [0, null])
+  assert.isBelow(readFileSync(join(cwd, "ran")).length, 200)
 })

@@ -1,46 +1,16 @@
 import { assert, describe, it } from "@effect/vitest"
-import { type Shell, UnifiedExec } from "@unified-exec/core"
-import * as Sandbox from "@unified-exec/pty/Sandbox"
 import { Effect, Stream } from "effect"
 import { execSync } from "node:child_process"
-import { once } from "node:events"
 import { existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs"
-import { createServer } from "node:http"
-import type { ListenOptions } from "node:net"
 import { join } from "node:path"
 import { afterEach, vi } from "vitest"
 import { allows, parseHost } from "../src/internal/sandbox/hosts.ts"
-import { lookupElsewhere } from "../src/internal/sandbox/proxy.ts"
+import { lookupElsewhere } from "../src/internal/sandbox/destination.ts"
 import { findPrograms } from "../src/internal/sandbox/requirements.ts"
-import { codeOf, has, prompt, ready, scratch, scratchIn, wait } from "./support.ts"
+import { mockServer, sandboxed, succeeds, visible } from "./sandboxSupport.ts"
+import { codeOf, has, prompt, ready, scratch, wait } from "./support.ts"
 
 afterEach(() => void vi.unstubAllEnvs())
-
-/** Unlike `/tmp`, the sandbox can see this. */
-const visible = scratchIn("/var/tmp")
-
-const sandboxed = <A, E, R>(
-  options: Parameters<typeof Sandbox.layer>[0],
-  use: (shell: Shell) => Effect.Effect<A, E, R>
-) => Effect.provide(UnifiedExec.use(use), Sandbox.layer(options))
-
-const succeeds = (shell: Shell, cmd: string, cwd?: string) =>
-  Effect.map(shell.exec({ cmd, cwd, wait }), (reply) => codeOf(reply) === 0)
-
-const mockServer = Effect.fnUntraced(function* (where: ListenOptions) {
-  const requests: Array<string> = []
-  const server = createServer((request, response) => {
-    requests.push(`${request.method} ${request.url} ${request.headers["proxy-authorization"] ?? ""}`.trim())
-    if (request.url === "/odd") request.socket.end("HTTP/1.1 099 Odd\r\n\r\n")
-    else request.pipe(response.setHeader("connection", "close"))
-  })
-  yield* Effect.acquireRelease(
-    Effect.promise(() => once(server.listen(where), "listening")),
-    () => Effect.sync(() => server.close())
-  )
-  const address = server.address()
-  return { requests, authority: typeof address === "object" ? `${address?.address}:${address?.port}` : address }
-})
 
 describe.skipIf(!["bwrap", "curl", "git", "python3"].every(has))("in the sandbox", () => {
   it.live("git cannot be sent to other hooks either", () =>

@@ -10,7 +10,7 @@ import { compilePattern } from "../../src/internal/text/Pattern.ts"
 import { between, bytes, cmd, finish, on, property, steps } from "../support.ts"
 
 const csi = (finals: string, counts: ReadonlyArray<string>) =>
-  [...finals].flatMap((final) => counts.map((count) => `\x1b[${count}${final}`))
+  finals.split("").flatMap((final) => counts.map((count) => `\x1b[${count}${final}`))
 const often = (pieces: ReadonlyArray<string>, times: number) => Array.from({ length: times }, () => pieces).flat()
 
 const outputOf = (pieces: ReadonlyArray<string>, minLength = 20) =>
@@ -25,7 +25,7 @@ const CLEARS = ["\x1b[H\x1b[2J", "\x1b[2J\x1b[H", "\x1bc", "\x1b[?1049h", "\x1b[
 const ANYTHING = [
   ...often([...TEXT, ...CLEARS, "\t", "\n"], 4),
   ...csi("ABCDEFGHJKLMPSTXZI@bd", ["", "2", "999"]),
-  ...["\x1b[2;4r", "\x1b[r", "\x1b[?7l", "\x1b[?7h", "\x1b[4h", "\x1b[3;3H", "\x1b[6n", "\x1bM", "\x1b(0", "\x1b(B"]
+  ..."[2;4r [r [?7l [?7h [4h [3;3H [6n M (0 (B".split(" ").map((sequence) => `\x1b${sequence}`)
 ]
 const BROKEN = [
   "\x1b",
@@ -128,7 +128,7 @@ property(
 )
 
 const PATTERN_PARTS = [
-  ..."ab.*+?|()[]^$\\{}-,1:",
+  ..."ab.*+?|()[]^$\\{}-,1:".split(""),
   "{99}",
   "\\Q",
   "\\E",

@@ -5,7 +5,7 @@ import { Tokenizer } from "../text/Tokenizer.ts"
 const MOVE = "\b"
 
 /** The sequences that move the cursor or edit, by name. */
-const MOVES = new Set([..."ABCDEFGHJPX@bdfsu", "ESC 7", "ESC 8", "ESC M", "ESC c"])
+const MOVES = new Set([..."ABCDEFGHJPX@bdfsu".split(""), "ESC 7", "ESC 8", "ESC M", "ESC c"])
 
 // oxlint-disable-next-line no-control-regex
 const IGNORED = /[\x07\x0e\x0f\ufeff]/g

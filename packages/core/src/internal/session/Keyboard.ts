@@ -1,4 +1,5 @@
 import * as Bytes from "effect/Bytes"
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Redacted from "effect/Redacted"
@@ -9,10 +10,11 @@ import type { Process } from "../../ProcessBackend.ts"
 import type { SendRequest } from "../../Request.ts"
 import type { SessionId } from "../../SessionInfo.ts"
 import type { Outcome } from "../../Status.ts"
-import { encode } from "../output/utf8.ts"
+import { decode, encode } from "../output/utf8.ts"
 import { isDone } from "../runtime/fibers.ts"
 import type { Display } from "../terminal/Display.ts"
 import { encodeKeys } from "../terminal/keys.ts"
+import { asTyped } from "../terminal/typing.ts"
 import type { InputQueue } from "./InputQueue.ts"
 import type { Observers } from "./Observers.ts"
 
@@ -24,15 +26,19 @@ const MAX_UNREAD_ANSWERS = 4096
 export interface Typed {
   /** `input`, without the keys. */
   readonly text: Uint8Array
+  /** It was given as bytes, which are sent exactly. */
+  readonly isExact: boolean
+  readonly paste: boolean | undefined
   readonly keys: ReadonlyArray<string>
   readonly eof: boolean
   readonly callId: string | undefined
 }
 
-export const typedBy = ({ input = "", keys = [], eof = false, callId }: SendRequest): Typed => {
+export const typedBy = ({ input = "", paste, keys = [], eof = false, callId }: SendRequest): Typed => {
   const plain = Redacted.isRedacted(input) ? Redacted.value(input) : input
   // Bytes are copied, since they may be queued long after the caller has reused them.
-  return { text: typeof plain === "string" ? encode(plain) : new Uint8Array(plain), keys, eof, callId }
+  const text = typeof plain === "string" ? encode(plain) : new Uint8Array(plain)
+  return { text, isExact: typeof plain !== "string", paste, keys, eof, callId }
 }
 
 export const isEmpty = ({ text, keys, eof }: Typed): boolean => text.length === 0 && keys.length === 0 && !eof
@@ -63,15 +69,17 @@ export interface Keyboard {
 
 export interface KeyboardTarget {
   readonly id: SessionId
-  readonly process: Pick<Process, "interrupt">
+  readonly process: Pick<Process, "interrupt" | "terminal">
   readonly queue: InputQueue | undefined
   readonly display: Display | undefined
   readonly exit: Fiber.Fiber<unknown>
   readonly outcome: Fiber.Fiber<Outcome>
+  /** The keyboard completes it. */
+  readonly firstInput: Deferred.Deferred<void>
 }
 
 export const makeKeyboard = Effect.fnUntraced(function* (
-  { id, process, queue, display, exit, outcome }: KeyboardTarget,
+  { id, process, queue, display, exit, outcome, firstInput }: KeyboardTarget,
   observers: Observers,
   limit: number
 ): Effect.fn.Return<Keyboard> {
@@ -113,19 +121,31 @@ export const makeKeyboard = Effect.fnUntraced(function* (
     return { bytes, interrupts: display !== undefined && bytes[0] === CTRL_C, onlyInterrupts: false }
   })
 
+  const textToSend = Effect.fnUntraced(function* ({ text, isExact, paste }: Typed, interrupts: boolean) {
+    // Ctrl-C must not wait for the screen.
+    if (display === undefined || isExact || interrupts || text.length === 0) return text
+    const modes = yield* display.modes
+    const mode = yield* process.terminal?.mode ?? Effect.succeed({ isRaw: false, swapsLineEnds: false })
+    // What goes ahead of the text may start another program, which takes no pastes.
+    const bracketedPaste = modes.bracketedPaste && queue?.isIdle() === true
+    return encode(asTyped(decode(text), paste, { ...modes, ...mode, bracketedPaste }))
+  })
+
   const type: Keyboard["type"] = (typed) =>
     SynchronizedRef.updateEffect(
       state,
       Effect.fnUntraced(function* ({ writes, isClosed }) {
         const { bytes, interrupts } = yield* check(typed)
-        const { callId, eof } = typed
+        const { text, callId, eof } = typed
+        const sent = Bytes.concat([yield* textToSend(typed, interrupts), bytes.subarray(text.length)])
         // Asked again in the same step as the event, which must not come after `End`.
         if (isDone(exit)) return yield* finished
         observers.publishUnsafe({ _tag: "Interaction", id, callId, input: Redacted.make(bytes.slice()), eof })
 
         if (interrupts && !isClosed && queue !== undefined) yield* queue.discard
         if (interrupts) yield* process.interrupt
-        const rest = bytes.subarray(interrupts ? 1 : 0)
+        yield* Deferred.succeed(firstInput, undefined)
+        const rest = sent.subarray(interrupts ? 1 : 0)
         if (rest.length > 0) queue?.add(rest)
         if (eof) queue?.add("eof")
         // A terminal's EOF is only a keystroke.

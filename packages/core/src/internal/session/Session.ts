@@ -8,6 +8,7 @@ import type { Output } from "../output/Output.ts"
 import type { Display } from "../terminal/Display.ts"
 import type { Ended } from "./exitWatcher.ts"
 import type { Keyboard } from "./Keyboard.ts"
+import type { Remarks } from "./Remarks.ts"
 import type { ProcessEnd, Terminator } from "./Terminator.ts"
 import type { Turns } from "./Turns.ts"
 import type { Unread } from "./Unread.ts"
@@ -23,6 +24,7 @@ export interface Session {
   readonly flow: Flow
   readonly unread: Unread
   readonly turns: Turns
+  readonly remarks: Remarks
   readonly keyboard: Keyboard
   /** `undefined` on a pipe. */
   readonly display: Display | undefined

@@ -20,6 +20,7 @@ export interface Reported {
   /** The output and the input so far, if the last reply said that the program waits for input. */
   readonly prompt: { readonly printed: number; readonly typed: number } | undefined
   readonly droppedInput: number
+  readonly remarks: number
 }
 
 /** The replies' cursor. Reading leaves it where it is, so a reply that never arrives can be read again. */
@@ -46,7 +47,8 @@ export const makeUnread = Effect.fnUntraced(function* (
     cleaner: sessionCleaner(size),
     exit: false,
     prompt: undefined,
-    droppedInput: 0
+    droppedInput: 0,
+    remarks: 0
   })
   const committed = new Notifier()
   const reported = (): Reported => Ref.getUnsafe(state)

@@ -35,7 +35,7 @@ type Replying = Pick<Session, "begin" | "output" | "unread" | "outcome">
  * waits for the outcome, so that it agrees with `End` and has all the output that came meanwhile.
  */
 export const prepareReply = Effect.fnUntraced(function* (
-  session: Replying & Pick<Session, "keyboard" | "display" | "process">,
+  session: Replying & Pick<Session, "keyboard" | "display" | "process" | "remarks">,
   waited: Waited
 ): Effect.fn.Return<Prepared, never, Scope.Scope> {
   const { unread, keyboard, display, process } = session
@@ -55,7 +55,8 @@ export const prepareReply = Effect.fnUntraced(function* (
 
   const queued = keyboard.queued()
   const dropped = keyboard.dropped() - before.droppedInput
-  const notes: Array<Note> = []
+  const remarks = yield* session.remarks.after(before.remarks)
+  const notes = remarks.messages.map((message): Note => ({ _tag: "Remark", message }))
   if (queued > 0) notes.push({ _tag: "InputQueued", bytes: queued })
   if (dropped > 0) notes.push({ _tag: "InputDropped", bytes: dropped })
   if (outcome !== undefined && !isClosed) notes.push({ _tag: "OutputHeld" })
@@ -65,7 +66,8 @@ export const prepareReply = Effect.fnUntraced(function* (
     cleaner,
     exit: outcome !== undefined,
     prompt: waited.ended === "input" ? { printed: session.output.end, typed: keyboard.writes() } : before.prompt,
-    droppedInput: before.droppedInput + dropped
+    droppedInput: before.droppedInput + dropped,
+    remarks: remarks.total
   })
   return yield* complete(session, waited, outcome, {
     ...clean,

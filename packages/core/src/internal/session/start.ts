@@ -23,6 +23,7 @@ import { runMonitors } from "./monitors.ts"
 import type { Observers } from "./Observers.ts"
 import { decideOutcome } from "./outcome.ts"
 import { streamOutput } from "./outputFiber.ts"
+import { makeRemarks } from "./Remarks.ts"
 import type { Session } from "./Session.ts"
 import { makeTerminator } from "./Terminator.ts"
 import { makeTranscript } from "./Transcript.ts"
@@ -54,7 +55,7 @@ export const startSession = Effect.fnUntraced(function* (
   { backend, storage, observers, limits, measurements, monitors: given }: SessionConfig,
   { id, request, onExit }: Start
 ): Effect.fn.Return<Session, SpawnFailed, Scope.Scope> {
-  const { cmd: command, cwd, env = {}, shell, login = false, tty = false, stdin = false, callId } = request
+  const { cmd: command, cwd, env = {}, shell, login = false, profile, tty = false, stdin = false, callId } = request
   const size = tty ? { cols: request.cols ?? DEFAULT_COLS, rows: request.rows ?? DEFAULT_ROWS } : undefined
   const stdio: Stdio = size ? { _tag: "Terminal", ...size } : { _tag: "Pipe", stdin }
   const timeout = request.timeout === undefined ? undefined : millis(request.timeout)
@@ -66,12 +67,16 @@ export const startSession = Effect.fnUntraced(function* (
   const unread = yield* makeUnread(output, limits.replyBytes, size)
   const display = size && (yield* makeDisplay(output, size))
   const turns = yield* makeTurns
+  const remarks = yield* makeRemarks
+  const firstInput = yield* Deferred.make<void>()
   const forgotten = yield* Effect.acquireRelease(Deferred.make<void>(), (done) => Deferred.succeed(done, undefined))
 
   return yield* Effect.uninterruptibleMask((restore) =>
     Effect.gen(function* () {
       const startedAt = yield* now
-      const process = yield* restore(backend.spawn({ command, cwd, env, shell, login, stdio, onOutput: store.append }))
+      const process = yield* restore(
+        backend.spawn({ command, cwd, env, shell, login, profile, stdio, onOutput: store.append })
+      )
       const begin: Begin = { _tag: "Begin", id, callId, command, cwd, tty, pid: process.pid }
       observers.publishUnsafe(begin)
 
@@ -87,7 +92,9 @@ export const startSession = Effect.fnUntraced(function* (
       const monitored = {
         begin,
         exited: Effect.catch(Deferred.await(process.exited), () => Effect.never),
-        drained: Effect.asVoid(Fiber.await(drained))
+        drained: Effect.asVoid(Fiber.await(drained)),
+        hasInput: Deferred.isDone(firstInput),
+        remark: remarks.add
       }
       const monitors = all.length === 0 ? undefined : runMonitors(all, monitored, limits.monitorGrace)
       const outcome = yield* forkNow(decideOutcome({ exit, terminate, timeout, monitors }))
@@ -107,7 +114,11 @@ export const startSession = Effect.fnUntraced(function* (
         { measurements, grace: limits.monitorGrace }
       ).pipe(Effect.tap(store.retire), forkNow)
 
-      const keyboard = yield* makeKeyboard({ id, process, queue, display, exit, outcome }, observers, limits.inputBytes)
+      const keyboard = yield* makeKeyboard(
+        { id, process, queue, display, exit, outcome, firstInput },
+        observers,
+        limits.inputBytes
+      )
       yield* forkNow(store.backPressure(flow))
       if (display !== undefined) yield* forkNow(display.run(flow))
       yield* Effect.addFinalizer(() => Effect.andThen(terminate("kill"), Fiber.await(ended)))
@@ -122,6 +133,7 @@ export const startSession = Effect.fnUntraced(function* (
         flow,
         unread,
         turns,
+        remarks,
         keyboard,
         display,
         terminate,

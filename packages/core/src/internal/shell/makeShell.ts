@@ -1,11 +1,13 @@
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Scope from "effect/Scope"
+import * as Struct from "effect/Struct"
 import { KillFailed, type UnknownSession } from "../../Errors.ts"
 import { Pause } from "../../Pause.ts"
 import type { Rules } from "../../Policy.ts"
 import { KillRequest, ResizeRequest } from "../../Request.ts"
 import type { SessionId } from "../../SessionInfo.ts"
+import { Setup } from "../../Setup.ts"
 import type { Shell } from "../../Shell.ts"
 import type { Host } from "../host/Host.ts"
 import { validator } from "../schema/validate.ts"
@@ -58,7 +60,13 @@ export const makeShell = Effect.fnUntraced(function* (
     yield* session.process.terminal?.resize(size) ?? Effect.void
   })
 
+  const setup: Shell["setup"] = Effect.map(backend.surroundings ?? Effect.succeed({}), (surroundings) => ({
+    ...surroundings,
+    platform: backend.platform,
+    limits: Struct.pick(limits, Struct.keys(Setup.fields.limits.fields))
+  }))
+
   const calls = makeCalls({ backend, limits, pause, authorize, launch, find })
   const views = makeViews({ table, bus, find, backlog: limits.subscriberBytes })
-  return { pause, shell: { ...calls, ...views, kill, resize } }
+  return { pause, shell: { ...calls, ...views, setup, kill, resize } }
 })

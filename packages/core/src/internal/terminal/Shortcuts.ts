@@ -10,7 +10,7 @@ const bytewise = new TextDecoder("latin1")
 const SCROLLING = new Set(["m", "K"])
 
 /** Moves and edits, whose whole effect is gone once the screen is cleared. */
-const DRAWING = new Set([..."ABCDEFGHJLMPSTX@bdf", "ESC M"])
+const DRAWING = new Set([..."ABCDEFGHJLMPSTX@bdf".split(""), "ESC M"])
 
 /** The final characters of sequences that can ask the terminal something. */
 const ASKS = /(?<!ESC )[cnpqtu]$/

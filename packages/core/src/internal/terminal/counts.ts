@@ -1,7 +1,7 @@
 import type { Size } from "../../ProcessBackend.ts"
 
 /** xterm does these one step at a time, so ten bytes with a huge count would block the host for minutes. */
-export const REPEATED_STEPS = [..."LMSTIZb"]
+export const REPEATED_STEPS = "LMSTIZb".split("")
 
 /** The most that a character may be repeated. */
 const MAX_REPEAT = 8192

@@ -1,6 +1,26 @@
+import { defaultLimits } from "../../Limits.ts"
 import type { Gap } from "../../Reply.ts"
+import type { Setup } from "../../Setup.ts"
 import { gapMarker } from "../output/Excerpt.ts"
 import { boundaryAfter, boundaryBefore, decode, encode, LF } from "../output/utf8.ts"
+import { BYTES_PER_TOKEN } from "../text/tokens.ts"
+
+const DEFAULT_TOKENS = 10_000
+
+/** How much output a reply may have. */
+export interface Budget {
+  readonly bytes: number
+  /** The host's cap, if the call asked for more. */
+  readonly cappedAt: number | undefined
+}
+
+export const budgetOf = (asked: number | undefined, { limits: { maxOutputTokens: cap } }: Setup): Budget => ({
+  bytes: Math.min(asked ?? DEFAULT_TOKENS, cap) * BYTES_PER_TOKEN,
+  cappedAt: asked !== undefined && asked > cap ? cap : undefined
+})
+
+export const budgetText = ({ limits: { maxOutputTokens: cap } }: Setup): string =>
+  `Default ${Math.min(DEFAULT_TOKENS, cap)}${cap < defaultLimits.maxOutputTokens ? `, at most ${cap}` : ""}.`
 
 /** A cut moves to a line's end if that gives up no more than this share of what its side could keep. */
 const SLACK = 0.25

@@ -13,6 +13,7 @@ export const noteText = (note: Note, id: SessionId, hasLog: boolean): string => 
     InputDropped: ({ bytes }) => `${bytes} bytes of input were dropped unread.`,
     OutputHeld: () =>
       `Processes that it started live on and hold its output. Poll (with wait_for, to wait) or kill them with session ID ${id}.`,
+    Remark: ({ message }) => message,
     Folded: () => `Redrawn text was folded to its last state.${raw}`,
     NotUtf8: () => `The output is not UTF-8.${raw}`,
     Binary: () => `The output has binary data.${raw}`,

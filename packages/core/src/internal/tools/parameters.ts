@@ -7,11 +7,20 @@ import * as Schema from "effect/Schema"
 import * as SchemaAST from "effect/SchemaAST"
 import type { InvalidInput } from "../../Errors.ts"
 import { Signal } from "../../Request.ts"
+import type { Setup } from "../../Setup.ts"
 import { validator } from "../schema/validate.ts"
+
+type Json = Readonly<Record<string, unknown>>
+
+export type Description = string | ((setup: Setup) => string)
+
+export const textOf = (description: Description, setup: Setup): string =>
+  Predicate.isString(description) ? description : description(setup)
 
 export interface Parameter<S extends Schema.Top> {
   readonly schema: S
-  readonly json: Readonly<Record<string, unknown>>
+  readonly json: Json
+  readonly description: Description | undefined
   /** Rewrites what has only one reading. `undefined` means that the parameter was left out. */
   readonly repair: (value: unknown) => unknown
   /** What other shell tools call it. Ignoring such a key would run the command elsewhere, or send nothing. */
@@ -19,10 +28,11 @@ export interface Parameter<S extends Schema.Top> {
 }
 
 const parameter =
-  <S extends Schema.Top>(schema: S, json: Parameter<S>["json"], repair: Parameter<S>["repair"]) =>
-  (description?: string): Parameter<Schema.optionalKey<S>> => ({
+  <S extends Schema.Top>(schema: S, json: Json, repair: Parameter<S>["repair"]) =>
+  (description?: Description): Parameter<Schema.optionalKey<S>> => ({
     schema: Schema.optionalKey(schema),
-    json: { ...json, ...(description && { description }) },
+    json,
+    description,
     repair: (value) => (value === null || value === undefined || value === "" ? undefined : repair(value))
   })
 
@@ -93,15 +103,23 @@ export const required = <S extends Schema.Top>(given: Parameter<Schema.optionalK
   repair: (value) => (value === "" ? value : given.repair(value))
 })
 
-export interface Parameters<A> {
-  readonly json: {
-    readonly type: "object"
-    readonly properties: Record<string, Parameter<Schema.Top>["json"]>
-    readonly required: Array<string>
-  }
-  /** Unknown keys are ignored. */
-  readonly decode: (args: unknown) => Effect.Effect<A, InvalidInput>
+export type InputSchema = {
+  readonly type: "object"
+  readonly properties: Record<string, Json>
+  readonly required: Array<string>
 }
+
+export interface Parameters<A> {
+  readonly json: (setup: Setup) => InputSchema
+  readonly decode: (args: unknown) => Effect.Effect<A, InvalidInput>
+  /** Names the keys that `decode` ignores, if there are any. */
+  readonly ignoredIn: (args: unknown) => string | undefined
+}
+
+/** Models that were trained on Codex send these. They are about its approvals, and mean nothing here. */
+const CODEX_KEYS = ["justification", "prefix_rule", "sandbox_permissions", "additional_permissions"]
+
+const MAX_KEYS_NAMED = 5
 
 type Fields = Readonly<Record<string, Parameter<Schema.Decoder<unknown> & Schema.Top>>>
 
@@ -110,6 +128,7 @@ export type Arguments<F extends Fields> = Schema.Struct<{ readonly [Name in keyo
 export function parameters<const F extends Fields>(fields: F): Parameters<Arguments<F>>
 export function parameters(fields: Fields): Parameters<unknown> {
   const entries = Object.entries(fields)
+  const known = new Set([...CODEX_KEYS, ...entries.flatMap(([name, { alias = name }]) => [name, alias])])
   const validate = validator("arguments", Schema.Struct(Record.map(fields, ({ schema }) => schema)))
   const repair = (args: unknown): unknown =>
     Predicate.isObject(args)
@@ -119,11 +138,25 @@ export function parameters(fields: Fields): Parameters<unknown> {
         )
       : args
   return {
-    json: {
+    json: (setup) => ({
       type: "object",
-      properties: Record.map(fields, ({ json }) => json),
+      properties: Record.map(fields, ({ json, description }) =>
+        description === undefined ? json : { ...json, description: textOf(description, setup) }
+      ),
       required: entries.filter(([, { schema }]) => !SchemaAST.isOptional(schema.ast)).map(([name]) => name)
-    },
-    decode: (args) => validate(repair(unquote(args) ?? {}))
+    }),
+    decode: (args) => validate(repair(unquote(args) ?? {})),
+    ignoredIn: (args) => {
+      const given = unquote(args)
+      const unknown = Predicate.isObject(given) ? Object.keys(given).filter((key) => !known.has(key)) : []
+      const named = unknown.slice(0, MAX_KEYS_NAMED).map((key) => withSuggestion(key, Object.keys(fields)))
+      return named.length > 0 ? `Ignored as unknown: ${named.join(", ")}.` : undefined
+    }
   }
+}
+
+const withSuggestion = (key: string, names: ReadonlyArray<string>): string => {
+  const letters = (name: string): string => name.toLowerCase().replaceAll(/[-_]/g, "")
+  const similar = names.find((name) => key.length > 2 && letters(name).startsWith(letters(key)))
+  return JSON.stringify(key.slice(0, 100)) + (similar === undefined ? "" : ` (did you mean ${similar}?)`)
 }

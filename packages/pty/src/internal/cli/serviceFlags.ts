@@ -26,7 +26,9 @@ const limits = Record.map(LimitOptions.fields, (schema, name) => {
   const unit = /Wait|Grace/.test(name) ? "MS" : name.endsWith("Bytes") ? "BYTES" : "COUNT"
   return Flag.Int(flagName(name)).pipe(
     Flag.withMetavar(unit),
-    Flag.withDescription(`${Schema.resolveAnnotations(schema)?.description} (default ${defaultLimits[name]})`),
+    Flag.withDescription(
+      `${Schema.resolveAnnotations(schema)?.description} (default ${defaultLimits[name]}${name === "maxPollWait" ? "; 55000 under mcp" : ""})`
+    ),
     Flag.optional
   )
 })
@@ -36,7 +38,8 @@ export const serviceFlags = {
     Flag.withDescription("Where commands run, and the sandbox's workspace (default: here)"),
     Flag.optional
   ),
-  passEnv: repeated(Flag.String("pass-env"), "NAME", "Let commands see a variable that is named like a credential"),
+  passEnv: repeated(Flag.String("pass-env"), "NAME", "Let commands see a variable that looks like a credential"),
+  profile: toggle("profile", "Give commands the environment of the user's login shell; --no-profile keeps ours", true),
   log: toggle("log", "Keep full logs for read_output; --no-log turns them off", true),
   sandbox: toggle("sandbox", "Confine commands with bubblewrap", false),
   allowHost: repeated(Flag.String("allow-host"), "HOST", "With --sandbox: a host, *.domain or host:port to reach"),
@@ -45,28 +48,32 @@ export const serviceFlags = {
     "DIR",
     "With --sandbox: a directory to write"
   ),
+  allowUnixSockets: toggle("allow-unix-sockets", "With --sandbox: let commands make Unix sockets", false),
   limits
 }
 
-type ServiceFlags = Command.Command.Config.Infer<typeof serviceFlags>
+export type ServiceFlags = Command.Command.Config.Infer<typeof serviceFlags>
 
 export const userError = (message: string): CliError.UserError =>
   new CliError.UserError({ cause: message, userMessage: message })
 
 export const serviceLayer = (flags: ServiceFlags): Layer.Layer<UnifiedExec | Pause, CliError.UserError> => {
-  const { passEnv, log, sandbox, allowHost, allowWrite } = flags
+  const { passEnv, profile, log, sandbox, allowHost, allowWrite, allowUnixSockets } = flags
   const fail = (message: string): Layer.Layer<UnifiedExec | Pause, CliError.UserError> =>
     Layer.effectContext(Effect.fail(userError(message)))
-  if (!sandbox && allowHost.length + allowWrite.length > 0) {
-    return fail(`--allow-${allowHost.length > 0 ? "host" : "write"} needs --sandbox. Without it nothing is confined.`)
-  }
+  const given = { host: allowHost.length > 0, write: allowWrite.length > 0, "unix-sockets": allowUnixSockets }
+  const [allowed] = Object.entries(given).find(([, isGiven]) => isGiven) ?? []
+  if (!sandbox && allowed) return fail(`--allow-${allowed} needs --sandbox. Without it nothing is confined.`)
   const options = {
     cwd: Option.getOrUndefined(flags.cwd),
     passEnv,
+    profile,
     log,
     limits: Record.map(flags.limits, Option.getOrUndefined)
   }
-  const layer = sandbox ? Sandbox.layer({ ...options, allowHost, allowWrite }) : NodeUnifiedExec.layer(options)
+  const layer = sandbox
+    ? Sandbox.layer({ ...options, allowHost, allowWrite, allowUnixSockets })
+    : NodeUnifiedExec.layer(options)
   return Layer.catch(layer, ({ message }) =>
     fail(
       message.replaceAll(/\[?"?\b([a-z]+[A-Z]\w+)\b"?\]?/g, (word, name: string) =>

@@ -11,7 +11,7 @@ import { deathBy } from "../os/signals.ts"
 import { makeInputProbe } from "../probe/inputProbe.ts"
 import type { Confinement } from "../process/Confinement.ts"
 import { sparingJobs, startsJobsOnTerminal } from "../process/jobs.ts"
-import { planLaunch } from "../process/launch.ts"
+import { type Inheritance, planLaunch } from "../process/launch.ts"
 import { startOnPipe } from "../process/pipeProcess.ts"
 import type { Lifecycle } from "../process/Started.ts"
 import { startOnTerminal } from "../process/terminalProcess.ts"
@@ -20,17 +20,19 @@ import { makeMarks } from "../tree/marks.ts"
 import { makeProcTable } from "../tree/procTable.ts"
 import { psTable } from "../tree/psTable.ts"
 import { makeTrees } from "../tree/Trees.ts"
+import { endingOnBreach } from "./enforce.ts"
 
 /** For a scope that closes on a running process. The engine terminates first, with the host's own grace. */
 const RELEASE_GRACE = 1000
 
+/** What a workspace adds to a request. */
+export interface Place extends Inheritance {
+  readonly confinement: Confinement
+}
+
 /** What all of a host's workspaces share: the trees, and so one watchdog. */
 export interface Spawner {
-  readonly spawn: (
-    request: SpawnRequest,
-    passEnv: ReadonlySet<string>,
-    confinement: Confinement
-  ) => Effect.Effect<Process, SpawnFailed, Scope.Scope>
+  readonly spawn: (request: SpawnRequest, place: Place) => Effect.Effect<Process, SpawnFailed, Scope.Scope>
   readonly occupiedTrees: Effect.Effect<ReadonlySet<number>>
 }
 
@@ -48,14 +50,19 @@ export const makeSpawner = Effect.fnUntraced(function* ({
     Effect.map(known ? Effect.succeed(known) : prove, (mark) => [mark, mark] as const)
   )
 
-  const spawn: Spawner["spawn"] = Effect.fnUntraced(function* (request, passEnv, { root, hidesSignals, confine }) {
+  const spawn: Spawner["spawn"] = Effect.fnUntraced(function* (request, place) {
+    const { root, hidesSignals, confine } = place.confinement
     // It may have gone while the command waited for approval.
     yield* existingDirectory(undefined, request.cwd, root)
-    const planned = yield* planLaunch(request, passEnv, root)
+    const planned = yield* planLaunch(request, place, root)
     const mark = yield* marker
     const tree = yield* trees.track
     const hasJobs = startsJobsOnTerminal(request)
-    const { launch: confined, monitor } = yield* confine(hasJobs ? sparingJobs(planned, hasProc) : planned, request)
+    const {
+      launch: confined,
+      monitor,
+      breach
+    } = yield* confine(hasJobs ? sparingJobs(planned, hasProc) : planned, request)
     const { launch, afterStart } = mark(confined, tree.id)
 
     const exited = yield* Deferred.make<ProcessExit, ProcessFault>()
@@ -84,7 +91,7 @@ export const makeSpawner = Effect.fnUntraced(function* ({
       terminate: (signal, grace) =>
         Effect.andThen(sent.record(signal, "SIGHUP", "SIGKILL"), tree.terminate(signal, grace))
     }
-    return process
+    return breach === undefined ? process : yield* endingOnBreach(process, breach)
   }, Effect.uninterruptible)
 
   return { spawn, occupiedTrees: trees.occupied }

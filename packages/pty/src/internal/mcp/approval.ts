@@ -1,5 +1,7 @@
 import * as McpSchema from "effect/ai/McpSchema"
 import * as McpServer from "effect/ai/McpServer"
+import * as Context from "effect/Context"
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import type * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
@@ -7,22 +9,57 @@ import * as Redacted from "effect/Redacted"
 import * as Schema from "effect/Schema"
 import { Action, Policy } from "@unified-exec/core/Policy"
 import type { Command } from "@unified-exec/core/SessionInfo"
+import { hash } from "node:crypto"
 
 const NO_ELICITATION = "the server runs with --approve ask, and this MCP client does not support elicitation."
 
 // Clients may answer an empty form without `content`, which Effect takes for a broken answer. So it has one field.
 const Answer = Schema.Struct({ approve: Schema.Boolean.annotate({ title: "Approve", default: true }) })
 
+/** From this revision on, a server asks by ending the call, which the client then repeats with the answer. */
+const FIRST_WITHOUT_REQUESTS = "2026-07-28"
+
+/** Takes the question with which the current call is to end. */
+export class Unanswered extends Context.Service<Unanswered, Deferred.Deferred<McpSchema.InputRequired>>()(
+  "@unified-exec/pty/Unanswered"
+) {}
+
 const ask = Effect.fnUntraced(function* (action: Action) {
+  const request = Option.getOrUndefined(yield* Effect.serviceOption(McpSchema.McpRequestContext))
+  if (request?.clientCapabilities.elicitation === undefined) return yield* Effect.fail({ message: NO_ELICITATION })
+  const message = question(action)
+  return yield* request.protocolVersion < FIRST_WITHOUT_REQUESTS ? elicit(message) : askByResult(message, request)
+})
+
+const elicit = Effect.fnUntraced(function* (message: string) {
   const client = Option.getOrUndefined(yield* Effect.serviceOption(McpSchema.McpServerClient))
-  if (client?.clientCapabilities.elicitation === undefined) return yield* Effect.fail({ message: NO_ELICITATION })
-  return yield* McpServer.elicit({ message: question(action), schema: Answer }).pipe(
+  if (client === undefined) return yield* Effect.fail({ message: NO_ELICITATION })
+  return yield* McpServer.elicit({ message, schema: Answer }).pipe(
     Effect.provideService(McpSchema.McpServerClient, client),
     Effect.map(({ approve }) => approve),
     Effect.catch(({ cause }) =>
       cause === undefined ? Effect.succeed(false) : Effect.fail({ message: "the MCP client gave no answer." })
     )
   )
+})
+
+const isApproval = Schema.is(
+  Schema.Struct({ action: Schema.Literal("accept"), content: Schema.Struct({ approve: Schema.Literal(true) }) })
+)
+
+const askByResult = Effect.fnUntraced(function* (
+  message: string,
+  { inputResponses }: McpSchema.McpRequestContext["Service"]
+) {
+  // An answer counts only for the very question that it was given to.
+  const key = hash("sha256", message)
+  const answer = inputResponses?.[key]
+  if (answer !== undefined) return isApproval(answer)
+  const params = { mode: "form", message, requestedSchema: Schema.toJsonSchemaDocument(Answer).schema }
+  const required = new McpSchema.InputRequired({ inputRequests: { [key]: { method: "elicitation/create", params } } })
+  const unanswered = yield* Effect.serviceOption(Unanswered)
+  if (Option.isSome(unanswered)) yield* Deferred.succeed(unanswered.value, required)
+  return false
 })
 
 /** Puts every action to the user of the MCP client whose call it is. */

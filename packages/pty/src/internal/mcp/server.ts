@@ -2,11 +2,15 @@ import * as McpProtocol from "effect/ai/McpProtocol"
 import * as McpSchema from "effect/ai/McpSchema"
 import * as McpServer from "effect/ai/McpServer"
 import * as Context from "effect/Context"
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import { Progress } from "@unified-exec/core/Progress"
-import { type ShellTool, tools } from "@unified-exec/core/Tools"
+import type { Setup } from "@unified-exec/core/Setup"
+import { instructionsFor, type ShellTool, tools } from "@unified-exec/core/Tools"
 import { UnifiedExec } from "@unified-exec/core/UnifiedExec"
+import { makeAdmission } from "./admission.ts"
+import { Unanswered } from "./approval.ts"
 
 /** Room for the most input that a session can queue, however JSON escapes it. */
 const MAX_MESSAGE_BYTES = 128 * 1024 * 1024
@@ -15,27 +19,35 @@ const MAX_MESSAGE_BYTES = 128 * 1024 * 1024
 export const serve = Effect.fnUntraced(function* (version: string) {
   const server = yield* McpServer.McpServer
   const shell = yield* UnifiedExec
+  const setup = yield* shell.setup
+  const { admit, clientGone } = yield* makeAdmission
   for (const tool of tools) {
     yield* server.addTool({
-      tool: describe(tool),
+      tool: describe(tool, setup),
       annotations: Context.empty(),
-      handle: (args: unknown) => Effect.provideService(call(server, tool, args), UnifiedExec, shell)
+      handle: (args: unknown) => admit(Effect.provideService(call(server, tool, args), UnifiedExec, shell))
     })
   }
-  yield* McpServer.runStdio({
+  const session = McpServer.runStdio({
     name: "unified-exec",
     version,
-    protocols: [McpProtocol.v2025_11_25, McpProtocol.v2025_06_18, McpProtocol.v2025_03_26, McpProtocol.v2024_11_05],
+    instructions: instructionsFor(setup),
+    protocols: [
+      McpProtocol.v2026_07_28,
+      McpProtocol.v2025_11_25,
+      McpProtocol.v2025_06_18,
+      McpProtocol.v2025_03_26,
+      McpProtocol.v2024_11_05
+    ],
     onStdinEnd: "interrupt",
     maxBufferSize: MAX_MESSAGE_BYTES
   })
+  yield* Effect.raceFirst(clientGone, session)
 }, Effect.provide(McpServer.McpServer.layer))
 
-const describe = ({ name, description, inputSchema, reach }: ShellTool): McpSchema.Tool =>
+const describe = ({ describe: definitionFor, reach }: ShellTool, setup: Setup): McpSchema.Tool =>
   new McpSchema.Tool({
-    name,
-    description,
-    inputSchema,
+    ...definitionFor(setup),
     annotations: {
       readOnlyHint: reach === "read",
       destructiveHint: reach !== "read",
@@ -55,9 +67,15 @@ const call = Effect.fnUntraced(function* (server: McpServer.McpServer["Service"]
             server.notifications["notifications/progress"]({ progressToken, progress: ++progress, message })
           )
       : undefined
-  return yield* tool
+  const unanswered = yield* Deferred.make<McpSchema.InputRequired>()
+  const answer = yield* tool
     .run(args, requestId?.toString())
-    .pipe(Effect.provideService(Progress, report), Effect.match({ onSuccess: result(false), onFailure: result(true) }))
+    .pipe(
+      Effect.provideService(Progress, report),
+      Effect.provideService(Unanswered, unanswered),
+      Effect.match({ onSuccess: result(false), onFailure: result(true) })
+    )
+  return (yield* Deferred.isDone(unanswered)) ? yield* Deferred.await(unanswered) : answer
 })
 
 const result =

@@ -7,6 +7,9 @@ const { LOCAL_FLAGS, ICANON, TCIFLUSH } =
     ? { LOCAL_FLAGS: 24, ICANON: 0x100, TCIFLUSH: 1 }
     : { LOCAL_FLAGS: 12, ICANON: 0x2, TCIFLUSH: 0 }
 
+/** The input flags come first. These two turn LF into CR, and CR into LF. */
+const INLCR_AND_ICRNL = 0x40 | 0x100
+
 const POLLIN = 1
 
 const termios = Buffer.alloc(128)
@@ -15,6 +18,9 @@ const pollEntry = Buffer.alloc(8)
 /** Whether the terminal gathers input into lines. */
 export const isCanonical = (slave: number): boolean =>
   libc().tcgetattr(slave, termios) === 0 && (termios.readUInt32LE(LOCAL_FLAGS) & ICANON) !== 0
+
+export const swapsLineEnds = (slave: number): boolean =>
+  libc().tcgetattr(slave, termios) === 0 && (termios.readUInt32LE(0) & INLCR_AND_ICRNL) === INLCR_AND_ICRNL
 
 /** Whether a read would give something now. In canonical mode an unfinished line does not count. */
 export const hasUnreadInput = (slave: number): boolean => {

@@ -1,24 +1,71 @@
 import type { Environment } from "../os/Starter.ts"
+import { isCredential } from "./credentials.ts"
 
-/** By the end of the name, so that look-alikes such as `TOKENIZERS_PARALLELISM` and `PASSWORD_STORE_DIR` stay. */
-const CREDENTIAL =
-  /(^|_)(API_?KEY|(AUTH)?TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|(SECRET|PRIVATE|SECRET_ACCESS)_KEY)$|^PGPASSWORD$|^MYSQL_PWD$/i
+export const WITHHELD_VARIABLE = "UNIFIED_EXEC_WITHHELD"
 
-/** They describe the host's own terminal, and would override what the command's says. */
-const OF_HOST_TERMINAL = new Set(["COLUMNS", "LINES", "FORCE_COLOR", "CLICOLOR_FORCE"])
+/** They describe the host's own terminal or runtime, and would mislead a command. */
+const OF_THE_HOST = new Set([
+  "COLUMNS",
+  "LINES",
+  "FORCE_COLOR",
+  "CLICOLOR_FORCE",
+  "ELECTRON_RUN_AS_NODE",
+  WITHHELD_VARIABLE
+])
 
 const PAGERS = ["PAGER", "GIT_PAGER", "GH_PAGER", "MANPAGER", "SYSTEMD_PAGER", "AWS_PAGER"]
-const DEFAULTS: Environment = { ...Object.fromEntries(PAGERS.map((name) => [name, "cat"])), NO_COLOR: "1" }
+const EVERYWHERE: Environment = { ...Object.fromEntries(PAGERS.map((name) => [name, "cat"])), NO_COLOR: "1" }
+
+const ON_TERMINAL: Environment = { TERM: "xterm-256color" }
+
+/** Python holds back what it prints to a pipe. */
+const ON_PIPE: Environment = { TERM: "dumb", PYTHONUNBUFFERED: "1" }
+
+/** An editor on a pipe would wait for ever. Git keeps the message that it has, and other programs are told why not. */
+const REFUSING_EDITOR = `sh -c 'echo "An editor needs a terminal. Run this with tty: true." >&2; exit 1'`
+const NO_EDITOR: Environment = { GIT_EDITOR: "true", EDITOR: REFUSING_EDITOR, VISUAL: REFUSING_EDITOR }
+
 const UTF8_LOCALE = process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8"
 
-export const commandEnvironment = (overrides: Environment, tty: boolean, passEnv: ReadonlySet<string>): Environment => {
+export const hostEnvironment = (): Environment => {
   const env: Record<string, string> = {}
   // Listing `process.env` with `Object.keys` asks the OS about each name once more.
-  for (const name of Object.getOwnPropertyNames(process.env)) {
-    const withheld = !passEnv.has(name) && (CREDENTIAL.test(name) || OF_HOST_TERMINAL.has(name))
-    if (!withheld) env[name] = process.env[name] ?? ""
+  for (const name of Object.getOwnPropertyNames(process.env)) env[name] = process.env[name] ?? ""
+  return env
+}
+
+export interface EnvironmentOptions {
+  /** The caller's. They win over all. */
+  readonly overrides: Environment
+  readonly tty: boolean
+  readonly passEnv: ReadonlySet<string>
+}
+
+export interface CommandEnvironment {
+  readonly env: Environment
+  /** The names of the credentials that it lacks. */
+  readonly withheld: ReadonlyArray<string>
+}
+
+export const commandEnvironment = (
+  inherited: Environment,
+  { overrides, tty, passEnv }: EnvironmentOptions
+): CommandEnvironment => {
+  const env: Record<string, string> = {}
+  const withheld: Array<string> = []
+  for (const [name, value] of Object.entries(inherited)) {
+    if (passEnv.has(name) || !(OF_THE_HOST.has(name) || isCredential(name, value))) env[name] = value
+    else if (!OF_THE_HOST.has(name) && !(name in overrides)) withheld.push(name)
   }
-  Object.assign(env, DEFAULTS, { TERM: tty ? "xterm-256color" : "dumb" })
+  Object.assign(env, EVERYWHERE, tty ? ON_TERMINAL : ON_PIPE)
+  if (!tty) {
+    for (const name of Object.keys(NO_EDITOR)) delete env[name]
+    // Ours would hide an editor that the caller names.
+    if (!("EDITOR" in overrides || "VISUAL" in overrides)) Object.assign(env, NO_EDITOR)
+  }
   if (!env["LC_ALL"] && !env["LC_CTYPE"] && !env["LANG"]) env["LANG"] = UTF8_LOCALE
-  return Object.assign(env, overrides)
+  if (withheld.length > 0) {
+    env[WITHHELD_VARIABLE] = `${withheld.join(" ")} (the host can let one through with --pass-env NAME, or passEnv)`
+  }
+  return { env: Object.assign(env, overrides), withheld }
 }

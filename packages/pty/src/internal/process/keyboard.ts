@@ -98,9 +98,11 @@ export const makeKeyboard = ({ master, slave, hasReader, beforeWrite }: Terminal
     write: Effect.fnUntraced(function* (bytes, onTaken) {
       const patientUntil = performance.now() + READER_PATIENCE
       for (const { part, isPiece } of splitLongLines(bytes, column)) {
+        // Asked first, because the program may leave raw mode as soon as it has read this.
+        const isRaw = !holds(isCanonical)
         if (!(yield* isPiece ? typePiece(part, onTaken, patientUntil) : type(part, onTaken))) return
+        if (isRaw && !isPiece) column = 0
       }
-      if (!holds(isCanonical)) column = 0
     }),
     end: Effect.gen(function* () {
       // After an unfinished line, the first Ctrl-D only hands that over.

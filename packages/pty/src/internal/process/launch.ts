@@ -3,48 +3,68 @@ import { SpawnFailed } from "@unified-exec/core/Errors"
 import type { SpawnRequest } from "@unified-exec/core/ProcessBackend"
 import { findProgram } from "../os/paths.ts"
 import type { Environment, Launch } from "../os/Starter.ts"
-import { commandEnvironment } from "./environment.ts"
+import { commandEnvironment, hostEnvironment } from "./environment.ts"
+import { mergePaths } from "./searchPath.ts"
+import { defaultShell, invokeShell } from "./shells.ts"
 
 /** Linux's limit on one argument or variable, and a total that macOS allows too. */
 const MAX_STRING_BYTES = 128 * 1024 - 1
 const MAX_TOTAL_BYTES = 900 * 1024
 
+/** What a command's variables come from, besides the host and the caller. */
+export interface Inheritance {
+  readonly passEnv: ReadonlySet<string>
+  /** What the user's profile sets, if the command is to have that. */
+  readonly profile: Environment | undefined
+}
+
 /** Checks all that can be checked ahead, because on a terminal a failed `exec` would pass for the command's output. */
 export const planLaunch = Effect.fnUntraced(function* (
   request: SpawnRequest,
-  passEnv: ReadonlySet<string>,
+  { passEnv, profile }: Inheritance,
   root: string
 ): Effect.fn.Return<Launch, SpawnFailed> {
-  const { command, cwd } = request
-  const env = { ...commandEnvironment(request.env, request.stdio._tag === "Terminal", passEnv), PWD: cwd }
-  const argv =
+  const { command, cwd, login } = request
+  const inherited = withProfile(hostEnvironment(), profile)
+  const overrides = { ...request.env, PWD: cwd }
+  const { env, withheld } = commandEnvironment(inherited, {
+    overrides,
+    tty: request.stdio._tag === "Terminal",
+    passEnv
+  })
+  const launch =
     typeof command === "string"
-      ? [yield* findShell(request.shell, cwd, root), ...shellArguments(command, request.login, env)]
-      : yield* checkProgram(command, env, cwd, root)
-  yield* checkSize(argv, env)
-  return { argv, env, cwd }
+      ? invokeShell(command, {
+          shell: yield* findShell(request.shell, inherited["PATH"], cwd, root),
+          isDefault: request.shell === undefined,
+          hasProfile: Object.keys(profile ?? {}).length > 0,
+          login,
+          env,
+          withheld
+        })
+      : { argv: yield* checkProgram(command, env, cwd, root), env }
+  yield* checkSize(launch.argv, launch.env)
+  return { ...launch, cwd }
 })
 
-const findShell = (named: string | undefined, cwd: string, root: string): Effect.Effect<string, SpawnFailed> => {
-  // Service accounts have a "shell" that only refuses.
-  const users = [process.env["SHELL"] ?? ""].filter((shell) => shell !== "" && !/(nologin|false)$/.test(shell))
-  for (const name of named === undefined ? [...users, "bash", "/bin/sh"] : [named]) {
-    const path = findProgram(name, process.env["PATH"], cwd, root)
-    if (path !== undefined) return Effect.succeed(path)
-  }
+const withProfile = (host: Environment, profile: Environment | undefined): Environment =>
+  profile?.["PATH"] === undefined
+    ? { ...host, ...profile }
+    : { ...host, ...profile, PATH: mergePaths(host["PATH"] ?? "", profile["PATH"]) }
+
+const findShell = (
+  named: string | undefined,
+  searchPath: string | undefined,
+  cwd: string,
+  root: string
+): Effect.Effect<string, SpawnFailed> => {
+  const path = named === undefined ? defaultShell(root) : findProgram(named, searchPath, cwd, root)
+  if (path !== undefined) return Effect.succeed(path)
   return new SpawnFailed({
     reason: "program",
     message: `The shell ${JSON.stringify(named ?? "/bin/sh")} was not found, or is not executable. Name another, or leave it out.`
   })
 }
-
-const shellArguments = (line: string, login: boolean, env: Environment): ReadonlyArray<string> => {
-  // A profile may rebuild PATH, which would hide the tools that the host put first.
-  if (login && env["PATH"]) return ["-l", "-c", `export PATH=${quote(env["PATH"])}:"$PATH"; ${line}`]
-  return [...(login ? ["-l"] : []), "-c", /^[-+]/.test(line) ? ` ${line}` : line]
-}
-
-const quote = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`
 
 const checkProgram = (
   argv: ReadonlyArray<string>,

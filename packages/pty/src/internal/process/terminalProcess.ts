@@ -9,6 +9,7 @@ import { attempt } from "../os/errors.ts"
 import { forkFailure, loadNodePty, type NodePty } from "../os/nodePty.ts"
 import { deathBy } from "../os/signals.ts"
 import type { Launch } from "../os/Starter.ts"
+import { isCanonical, swapsLineEnds } from "../os/termios.ts"
 import type { InputProbe } from "../probe/inputProbe.ts"
 import { makeKeyboard } from "./keyboard.ts"
 import { readOutput } from "./OutputReader.ts"
@@ -73,6 +74,10 @@ const open = (
     interrupt: keyboard.interrupt,
     terminal: {
       resize: (to) => Effect.sync(() => void (isOpen() && nodePty.resize(master, to))),
+      mode: Effect.sync(() => ({
+        isRaw: slave !== undefined && !isCanonical(slave),
+        swapsLineEnds: slave !== undefined && swapsLineEnds(slave)
+      })),
       probe: Effect.sync((): InputWait | undefined => {
         const waiting = isOpen() ? probe?.look() : undefined
         if (waiting === undefined) return undefined

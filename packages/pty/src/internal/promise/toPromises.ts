@@ -20,9 +20,10 @@ import type {
 } from "@unified-exec/core/Request"
 import type { Screen } from "@unified-exec/core/Screen"
 import type { SessionId, SessionInfo } from "@unified-exec/core/SessionInfo"
+import type { Setup } from "@unified-exec/core/Setup"
 import type { Tenant } from "@unified-exec/core/ShellHost"
 import type { Outcome } from "@unified-exec/core/Status"
-import { runTool, type ShellTool, tools } from "@unified-exec/core/Tools"
+import { instructionsFor, runTool, type ToolDefinition, tools } from "@unified-exec/core/Tools"
 import { type SessionError, UnifiedExec } from "@unified-exec/core/UnifiedExec"
 import { callIn, callOut } from "./callOut.ts"
 
@@ -54,8 +55,10 @@ export interface PromiseShell extends AsyncDisposable {
   events(id?: SessionId): AsyncIterable<Event>
   /** Waits are paused while `task` runs, except those of the calls that it makes. */
   pauseDuring<A>(task: () => Promise<A>): Promise<A>
-  /** Definitions to give a model. */
-  readonly tools: ReadonlyArray<Pick<ShellTool, "name" | "description" | "inputSchema">>
+  /** Definitions to give a model. They tell it of this shell, its system, its limits and its sandbox. */
+  readonly tools: ReadonlyArray<ToolDefinition>
+  /** The same in a few sentences, for a system prompt. */
+  readonly instructions: string
   /** Runs a model's tool call. `args` may be an object or its JSON. A mistake of the model's does not reject. */
   callTool(name: string, args: unknown, options?: Cancellable): Promise<ToolResult>
   /** Ends every process that was started. */
@@ -63,7 +66,13 @@ export interface PromiseShell extends AsyncDisposable {
 }
 
 /** The shell is open for as long as `scope` is. */
-export const toPromises = ({ shell, pause }: Tenant, scope: Scope.Scope, close: () => Promise<void>): PromiseShell => {
+export const toPromises = (
+  tenant: Tenant,
+  scope: Scope.Scope,
+  close: () => Promise<void>
+): Effect.Effect<PromiseShell> => Effect.map(tenant.shell.setup, (setup) => wrap(tenant, setup, scope, close))
+
+const wrap = ({ shell, pause }: Tenant, setup: Setup, scope: Scope.Scope, close: () => Promise<void>): PromiseShell => {
   const context = Context.make(UnifiedExec, shell).pipe(Context.add(Pause, pause))
 
   const run = async <A, E>(
@@ -106,7 +115,8 @@ export const toPromises = ({ shell, pause }: Tenant, scope: Scope.Scope, close: 
     awaitEnd: (id, cancel) => run(shell.awaitEnd(id), cancel),
     events,
     pauseDuring: (task) => run(Pause.during(callOut(() => task()))),
-    tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+    tools: tools.map((tool) => tool.describe(setup)),
+    instructions: instructionsFor(setup),
     callTool: (name, args, cancel) =>
       run(
         Effect.match(runTool(name, args), {

@@ -1,5 +1,5 @@
-import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
+import * as Queue from "effect/Queue"
 import type * as Scope from "effect/Scope"
 import type { InvalidInput, SpawnFailed } from "@unified-exec/core/Errors"
 import type { Monitor } from "@unified-exec/core/Monitor"
@@ -16,10 +16,13 @@ import { hideCredentials } from "./credentials.ts"
 import { type GitGuard, guardGit } from "./git.ts"
 import { parseRules } from "./hosts.ts"
 import { listenInside } from "./listener.ts"
+import { bind } from "./mounts.ts"
 import { holdNamespaces } from "./namespaces.ts"
 import { type Pass, serveProxy } from "./proxy.ts"
+import { watchForReplacement } from "./replacement.ts"
 import { findPrograms, sandboxFailure } from "./requirements.ts"
 import { seccompFilter } from "./seccomp.ts"
+import { hideSockets } from "./sockets.ts"
 import { innerStage, SHIELD, withoutDescriptors } from "./stages.ts"
 import { sandboxVariables } from "./variables.ts"
 
@@ -31,7 +34,7 @@ export const makeConfinement = Effect.fnUntraced(function* (
   const rules = yield* parseRules(options.allowHost ?? [])
   const workspace = realpathSync(yield* existingDirectory(options.cwd))
   const alsoWritable = yield* Effect.forEach(options.allowWrite ?? [], (path) => existingDirectory(workspace, path))
-  const filter = seccompFilter()
+  const filter = seccompFilter(options.allowUnixSockets === true)
   if (filter === undefined) return yield* sandboxFailure(`it does not know the system calls of ${process.arch}.`)
 
   const seccomp = yield* namelessFile(filter)
@@ -45,8 +48,17 @@ export const makeConfinement = Effect.fnUntraced(function* (
     const pass = yield* issuePass
     const env = sandboxVariables(launch.env, overrides, pass.url, rules)
     const inner = innerStage(programs, launch.argv, env, stdio._tag === "Terminal")
+    const gitMounts = yield* Effect.try({ try: git.mounts, catch: spawnFailure })
+    const breach = yield* watchForReplacement(
+      gitMounts.filter(({ how }) => how === "--ro-bind").map(({ path }) => path)
+    )
     const mounts = yield* Effect.try({
-      try: () => [...git.mounts(), ...hideCredentials(namespaces.root)],
+      // The credentials come last, since they hide whole directories.
+      try: () => [
+        ...gitMounts.flatMap(({ how, path }) => bind(how, path)),
+        ...(options.allowUnixSockets ? hideSockets(namespaces.root, [process.cwd(), ...writable]) : []),
+        ...hideCredentials(namespaces.root)
+      ],
       catch: spawnFailure
     })
     // The command's variables only take effect inside: `LD_PRELOAD` must not reach what sets the sandbox up.
@@ -61,10 +73,15 @@ export const makeConfinement = Effect.fnUntraced(function* (
 exec 3<${settingsFile} 4<${seccomp} 5<${namespaces.inner}/user 6<${namespaces.inner}/pid`
     const bubblewrap = [programs.bwrap, "--args", "3", "--seccomp", "4", "--userns", "5", "--pidns", "6", "--"]
     const outer = [...withoutDescriptors(programs.bash, script), ...namespaces.enter, ...bubblewrap]
-    return { launch: helperLaunch([...outer, ...inner.argv]), monitor: watch(pass, git) }
+    return { launch: helperLaunch([...outer, ...inner.argv]), monitor: watch(pass, git), breach }
   })
 
-  return { root: namespaces.root, hidesSignals: true, confine }
+  return {
+    root: namespaces.root,
+    hidesSignals: true,
+    sandbox: { writable, allowHost: options.allowHost ?? [] },
+    confine
+  }
 })
 
 /** A file that only the host has open. Its children open it anew through the path that this gives. */
@@ -79,9 +96,13 @@ const namelessFile = Effect.fnUntraced(function* (
 })
 
 const watch =
-  ({ refused }: Pass, git: GitGuard): Monitor =>
-  ({ drained }) => {
-    const refusal = Effect.flatMap(Deferred.await(refused), (message) => Effect.fail({ message }))
+  ({ refusals }: Pass, git: GitGuard): Monitor =>
+  ({ drained, hasInput, remark }) => {
+    // A session that is typed into, such as a shell, holds state that one refused request should not cost.
+    const refusal = Effect.gen(function* () {
+      const message = yield* Queue.take(refusals)
+      yield* (yield* hasInput) ? remark(message) : Effect.fail({ message })
+    }).pipe(Effect.forever({ disableYield: true }))
     const settled = Effect.gen(function* () {
       yield* drained
       const changed = git.repair()

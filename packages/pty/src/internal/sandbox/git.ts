@@ -16,11 +16,15 @@ import {
 } from "node:fs"
 import { dirname, join, resolve } from "node:path"
 import { attempt } from "../os/errors.ts"
-import { bind } from "./mounts.ts"
+
+export interface Mount {
+  readonly how: "--bind" | "--ro-bind"
+  readonly path: string
+}
 
 export interface GitGuard {
   /** Worked out for each command, because git replaces its config whenever it changes it, and a mount goes with that. */
-  readonly mounts: () => Array<string>
+  readonly mounts: () => ReadonlyArray<Mount>
   /** Undoes what no mount can prevent, and names the file if there was any such thing. */
   readonly repair: () => string | undefined
 }
@@ -34,9 +38,9 @@ export const guardGit = Effect.fnUntraced(function* (
       .filter(isRepository)
       .flatMap(withSubmodules)
   const isWritable = (path: string): boolean => writable.some((root) => `${path}/`.startsWith(join(root, "/")))
-  const readOnly = (path: string): Array<string> => {
+  const readOnly = (path: string): Array<Mount> => {
     const real = attempt(() => realpathSync(path))
-    return real !== undefined && isWritable(real) ? bind("--ro-bind", real) : []
+    return real !== undefined && isWritable(real) ? [{ how: "--ro-bind", path: real }] : []
   }
 
   const atStart = repositories()
@@ -68,7 +72,7 @@ export const guardGit = Effect.fnUntraced(function* (
     })
   )
 
-  const mounts = (): Array<string> => [
+  const mounts = (): Array<Mount> => [
     // In a linked work tree `.git` is a file that says where the repository is.
     ...writable
       .map((root) => join(root, ".git"))
@@ -78,7 +82,7 @@ export const guardGit = Effect.fnUntraced(function* (
     ...repositories()
       .map((git) => realpathSync(git))
       .filter(isWritable)
-      .flatMap((git) => [...bind("--bind", git), ...sensitiveIn(git).flatMap(readOnly)])
+      .flatMap((git): Array<Mount> => [{ how: "--bind", path: git }, ...sensitiveIn(git).flatMap(readOnly)])
   ]
   return { mounts, repair }
 })

@@ -12,8 +12,9 @@ import { readProc } from "../os/proc.ts"
 import type { Starter } from "../os/Starter.ts"
 import { helperLaunch, startHelper } from "../process/helper.ts"
 import { bind } from "./mounts.ts"
-import { type Programs, sandboxFailure } from "./requirements.ts"
+import type { Programs } from "./requirements.ts"
 import { withoutDescriptors } from "./stages.ts"
+import { setupFailure } from "./trial.ts"
 
 const SYSTEM = ["/usr", "/bin", "/lib", "/lib64", "/nix/store"]
 
@@ -73,11 +74,7 @@ export const holdNamespaces = Effect.fnUntraced(function* (
   })
   stdin?.write(READY)
   yield* Effect.raceAll([Deferred.await(echoed), Effect.asVoid(Deferred.await(exited))])
-  if (yield* Deferred.isDone(exited)) {
-    return yield* sandboxFailure(
-      `${printed.trim()}\nIt needs bubblewrap 0.8, coreutils 8.31, and user namespaces that this user may create.`
-    )
-  }
+  if (yield* Deferred.isDone(exited)) return yield* setupFailure(printed)
 
   const outerPid = onlyChild(child.pid)
   const join = (...names: ReadonlyArray<readonly [flag: string, file: string]>): ReadonlyArray<string> => [

@@ -29,8 +29,9 @@ type Label = "socket" | "allow" | "refuse"
 type Instruction = readonly [op: number, operand: number, ifSo?: Label | undefined, otherwise?: Label]
 
 /** The filter as classic BPF, or `undefined` for a processor whose system calls are not listed. */
-export const seccompFilter = (): Uint8Array | undefined => {
+export const seccompFilter = (allowUnixSockets: boolean): Uint8Array | undefined => {
   const abi = ABIS[process.arch]
+  const unixSockets = allowUnixSockets ? "allow" : "refuse"
   return (
     abi &&
     assemble([
@@ -45,10 +46,10 @@ export const seccompFilter = (): Uint8Array | undefined => {
       [OP.load, FIELD.secondArgument],
       [OP.and, SOCK_TYPE_MASK],
       [OP.equal, SOCK_STREAM, "allow"],
-      [OP.equal, SOCK_SEQPACKET, "allow", "refuse"],
+      [OP.equal, SOCK_SEQPACKET, "allow", unixSockets],
       "socket",
       [OP.load, FIELD.firstArgument],
-      [OP.equal, AF_UNIX, "refuse"],
+      [OP.equal, AF_UNIX, unixSockets],
       [OP.equal, AF_VSOCK, "refuse"],
       "allow",
       [OP.end, ALLOW],

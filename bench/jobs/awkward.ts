@@ -1,0 +1,125 @@
+/** Output of shapes that are costly to clean, emulate or search. */
+import { Until } from "@unified-exec/core"
+import type { PromiseShell } from "@unified-exec/pty/PromiseShell"
+import assert from "node:assert/strict"
+import { writeFileSync } from "node:fs"
+import { join } from "node:path"
+import { atMost, type Contender, type Job } from "../support/Job.ts"
+import { scratchIn, shellIn } from "../support/setting.ts"
+import { longestStall, time } from "../support/stats.ts"
+
+const MB = 1_000_000
+
+const repeated = (unit: string) => (bytes: number) => unit.repeat(Math.ceil(bytes / Buffer.byteLength(unit)))
+
+const SHAPES: Readonly<Record<string, (bytes: number) => string>> = {
+  "plain lines": repeated(`${"0123456789".repeat(4)}\n`),
+  "progress frames": repeated(" 9% of 1234 files\r10% of 1234 files, 5 MB\r11% of 1234 files\rdone\n"),
+  "one line of frames": repeated("12% of 1234 files\r"),
+  insertions: (bytes) => `x\r${repeated("\x1b[256@")(bytes)}`,
+  "far columns": repeated("\x1b[999Gx\n"),
+  "a heap of accents": (bytes) => `a${repeated("\u0301")(bytes)}\x1b[120b`,
+  clears: repeated("\x1b[H\x1b[2J\x1b[3J"),
+  "screen switches": repeated("\x1b[?1049h\x1b[?1049l"),
+  resets: repeated("\x1bc"),
+  "binary lines": repeated("\0\x01\n")
+}
+
+const NEVER = "never[0-9]"
+
+/** Prints the file on a pipe and on a terminal, with a pattern to wait for, and then reads it in every way. */
+const useEveryWay = async (shell: PromiseShell, path: string): Promise<void> => {
+  for (const tty of [false, true]) {
+    const waiting = { until: Until.pattern(NEVER), wait: 30_000 }
+    let reply = await shell.exec({ cmd: ["cat", path], tty, ...waiting })
+    while (reply.status._tag === "Running") reply = await shell.poll(reply.id, waiting)
+    assert.equal(reply.status.code, 0)
+    if (tty) await shell.screen(reply.id)
+    await shell.awaitEnd(reply.id)
+    await shell.readLog(reply.id, { maxBytes: 40_000 })
+    assert.deepEqual((await shell.readLog(reply.id, { pattern: NEVER })).lines, [])
+  }
+}
+
+const forEachShape = async (
+  cleanup: AsyncDisposableStack,
+  sizes: ReadonlyArray<number>,
+  measure: (shell: PromiseShell, path: string) => Contender | Promise<Contender>,
+  names: ReadonlyArray<string> = Object.keys(SHAPES)
+): Promise<Record<string, Contender>> => {
+  const shell = await shellIn(cleanup)
+  const directory = scratchIn(cleanup)
+  const contenders: Record<string, Contender> = {}
+  for (const [name, make] of Object.entries(SHAPES).filter(([shape]) => names.includes(shape))) {
+    for (const size of sizes) {
+      const label = `${name}, ${size} MB`
+      writeFileSync(join(directory, label), make(size * MB))
+      contenders[label] = await measure(shell, join(directory, label))
+    }
+  }
+  return contenders
+}
+
+const worst = (figure: (shape: string) => number): number => Math.max(...Object.keys(SHAPES).map(figure))
+
+export const awkwardTime: Job = {
+  name: "awkward",
+  title: "Awkward output on a pipe and on a terminal: waited on, cleaned, shown, paged and searched",
+  unit: "ms",
+  rounds: 3,
+  prepare: (cleanup) =>
+    forEachShape(
+      cleanup,
+      [1, 10],
+      (shell, path) => () =>
+        time(
+          () => useEveryWay(shell, path),
+          () => {}
+        )
+    ),
+  targets: [
+    atMost(10, "Time of 10 MB over that of 1 MB, at worst", (of) =>
+      worst((name) => of(`${name}, 10 MB`) / of(`${name}, 1 MB`))
+    )
+  ]
+}
+
+export const awkwardStall: Job = {
+  name: "stall",
+  title: "The event loop's longest stall in the same",
+  unit: "ms",
+  rounds: 3,
+  prepare: (cleanup) =>
+    forEachShape(cleanup, [1, 10], (shell, path) => () => longestStall(() => useEveryWay(shell, path))),
+  targets: [atMost(50, "Milliseconds", (of) => worst((name) => Math.max(of(`${name}, 1 MB`), of(`${name}, 10 MB`))))]
+}
+
+const SEARCHED = ["plain lines", "progress frames", "one line of frames"]
+
+export const searchFrames: Job = {
+  name: "frames",
+  title: "Searching a log of progress frames",
+  unit: "ms",
+  rounds: 9,
+  prepare: (cleanup) =>
+    forEachShape(
+      cleanup,
+      [10],
+      async (shell, path) => {
+        const { id } = await shell.exec({ cmd: ["cat", path], wait: 30_000 })
+        return () =>
+          time(
+            () => shell.readLog(id, { pattern: "never" }),
+            ({ lines }) => assert.deepEqual(lines, [])
+          )
+      },
+      SEARCHED
+    ),
+  targets: [
+    atMost(
+      5,
+      "Time over that of plain lines",
+      (of) => Math.max(...SEARCHED.map((name) => of(`${name}, 10 MB`))) / of("plain lines, 10 MB")
+    )
+  ]
+}

@@ -1,0 +1,31 @@
+/** Where a shell's commands run, and within which limits. The tools' descriptions tell a model of it. */
+import * as Schema from "effect/Schema"
+
+/** What a backend knows of its commands' surroundings. */
+export const Surroundings = Schema.Struct({
+  /** The shell that runs a line, unless the caller names another. */
+  shell: Schema.optional(Schema.String),
+  cwd: Schema.optional(Schema.String),
+  /** The variable that tells a command which others were withheld from it. */
+  withheldVariable: Schema.optional(Schema.String),
+  sandbox: Schema.optional(
+    Schema.Struct({ writable: Schema.Array(Schema.String), allowHost: Schema.Array(Schema.String) })
+  )
+})
+export type Surroundings = typeof Surroundings.Type
+
+export const Setup = Schema.Struct({
+  ...Surroundings.fields,
+  /** As Node names it: "linux", "darwin". */
+  platform: Schema.optional(Schema.String),
+  /** Times are in milliseconds. */
+  limits: Schema.Struct({
+    execWait: Schema.Finite,
+    writeWait: Schema.Finite,
+    maxWait: Schema.Finite,
+    pollWait: Schema.Finite,
+    maxPollWait: Schema.Finite,
+    maxOutputTokens: Schema.Int
+  })
+})
+export type Setup = typeof Setup.Type

@@ -1,0 +1,99 @@
+/** Learns what the user's own terminal has in its environment, by running their interactive login shell once. */
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Predicate from "effect/Predicate"
+import type * as Scope from "effect/Scope"
+import type { SpawnFailed } from "@unified-exec/core/Errors"
+import type { Process, SpawnRequest } from "@unified-exec/core/ProcessBackend"
+import { randomUUID } from "node:crypto"
+import { existsSync } from "node:fs"
+import { homedir } from "node:os"
+import { findProgram } from "../os/paths.ts"
+import type { Environment } from "../os/Starter.ts"
+import { realSleep } from "../os/time.ts"
+import { commandEnvironment, hostEnvironment } from "../process/environment.ts"
+import { systemFirst } from "../process/searchPath.ts"
+import { defaultShell } from "../process/shells.ts"
+
+/** Milliseconds that a profile may take, and that what it started then gets to end. */
+const TIME_LIMIT = 5000
+const GRACE = 100
+
+/** More than the largest environment. What a profile prints before that is dropped. */
+const MAX_OUTPUT = 4 * 1024 * 1024
+
+/** Profiles start tmux and its like unless they are inside one already. */
+const AS_IF_IN_TERMINAL: Environment = { TERM: "xterm-256color", TMUX: "/dev/null,0,0", STY: "0.none", ZELLIJ: "0" }
+
+/** They are about that one shell. */
+const OF_THAT_SHELL = /^(_|PWD|OLDPWD|SHLVL|PS\d|R?PROMPT|PROMPT_COMMAND|GPG_TTY|SHELLOPTS|BASHOPTS)$/
+
+export type Spawn = (request: SpawnRequest) => Effect.Effect<Process, SpawnFailed, Scope.Scope>
+
+/** The variables that the profile sets or changes. If it hangs or fails there are none, and a warning is logged. */
+export const captureProfile = Effect.fnUntraced(function* (spawn: Spawn): Effect.fn.Return<Environment> {
+  const shell = usersShell()
+  if (shell === undefined) return {}
+  const host = hostEnvironment()
+  const overrides = { ...AS_IF_IN_TERMINAL, PATH: systemFirst(host["PATH"] ?? "") }
+  const { env: before } = commandEnvironment(host, { overrides, tty: false, passEnv: new Set() })
+
+  // An interactive profile may replace the shell with another program. The rest of the profile is still worth having.
+  const capture = Effect.filterOrElse(
+    readEnvironment(spawn, [shell, "-l", "-i"], overrides),
+    Predicate.isNotUndefined,
+    () => readEnvironment(spawn, [shell, "-l"], overrides)
+  )
+  const after = yield* Effect.raceFirst(capture, Effect.as(realSleep(TIME_LIMIT), undefined))
+  if (after === undefined) {
+    yield* Effect.logWarning(`The profile of ${shell} failed, or took over ${TIME_LIMIT} ms. Commands go without it.`)
+    return {}
+  }
+  const changes = Object.entries(after).filter(([name, value]) => value !== before[name] && !OF_THAT_SHELL.test(name))
+  // An agent that the profile started has ended with it.
+  const hasAgent = existsSync(after["SSH_AUTH_SOCK"] ?? "")
+  return Object.fromEntries(changes.filter(([name]) => hasAgent || !/^SSH_(AUTH_SOCK|AGENT_PID)$/.test(name)))
+})
+
+/** Service accounts have a "shell" that only refuses. */
+const usersShell = (): string | undefined => {
+  const named = process.env["SHELL"] ?? ""
+  const path = /^$|(nologin|false)$/.test(named) ? undefined : findProgram(named, process.env["PATH"])
+  return path ?? defaultShell("")
+}
+
+/** The shell has no terminal and no input, so a prompt reads the end of input at once. All that it started is ended. */
+const readEnvironment = Effect.fnUntraced(
+  function* (spawn: Spawn, shell: ReadonlyArray<string>, env: Environment) {
+    const marker = randomUUID()
+    const dump = new RegExp(`${marker}<(.*)>${marker}`, "s")
+    const dumped = yield* Deferred.make<string>()
+    const decoder = new TextDecoder()
+    let output = ""
+    const onOutput = (chunk: Uint8Array): void => {
+      output += decoder.decode(chunk, { stream: true })
+      if (output.length > MAX_OUTPUT || !output.includes(marker)) output = output.slice(-marker.length)
+      const [, text] = dump.exec(output) ?? []
+      if (text !== undefined) Deferred.doneUnsafe(dumped, Effect.succeed(text))
+    }
+    const { exited, terminate } = yield* spawn({
+      command: [...shell, "-c", `printf '%s<' ${marker}; /usr/bin/env -0; printf '>%s' ${marker}`],
+      cwd: existsSync(homedir()) ? homedir() : "/",
+      env,
+      shell: undefined,
+      login: false,
+      stdio: { _tag: "Pipe", stdin: false },
+      onOutput,
+      onStderr: () => {}
+    })
+    yield* Effect.addFinalizer(() => terminate("SIGTERM", GRACE))
+    const text = yield* Effect.raceAll([Deferred.await(dumped), Effect.as(Effect.exit(Deferred.await(exited)), "")])
+    const pairs = text.split("\0").flatMap((pair) => {
+      const equals = pair.indexOf("=")
+      return equals > 0 ? [[pair.slice(0, equals), pair.slice(equals + 1)] as const] : []
+    })
+    return pairs.length > 0 ? Object.fromEntries(pairs) : undefined
+  },
+  Effect.scoped,
+  Effect.orElseSucceed(() => undefined)
+)

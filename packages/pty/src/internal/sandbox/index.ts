@@ -1,0 +1,2 @@
+export { makeConfinement } from "./confinement.ts"
+export { trySandbox } from "./trial.ts"

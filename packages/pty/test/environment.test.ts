@@ -1,0 +1,259 @@
+/** Commands behave as in the user's own terminal. Each test has a home directory of its own. */
+import { assert, describe, it } from "@effect/vitest"
+import { UnifiedExec } from "@unified-exec/core"
+import { NodeUnifiedExec } from "@unified-exec/pty"
+import * as Sandbox from "@unified-exec/pty/Sandbox"
+import { Effect, Logger } from "effect"
+import { execSync } from "node:child_process"
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { afterEach, vi } from "vitest"
+import { isCredential } from "../src/internal/process/credentials.ts"
+import { codeOf, has, isAlive, scratch, scratchIn, tool, using, wait, withShell } from "./support.ts"
+
+afterEach(() => void vi.unstubAllEnvs())
+
+/** Makes a home with these files, all executable, for a user of this shell. The sandbox can see it. */
+const homeWith = Effect.fnUntraced(function* (shell: string, files: Record<string, string>) {
+  const home = yield* scratchIn("/var/tmp")
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(home, name)), { recursive: true })
+    writeFileSync(join(home, name), `${text}\n`, { mode: 0o755 })
+  }
+  for (const name of ["ZDOTDIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "TMUX"]) vi.stubEnv(name, undefined)
+  vi.stubEnv("HOME", home)
+  vi.stubEnv("SHELL", shell)
+  return home
+})
+
+const run = (cmd: string, args?: object) => Effect.map(tool("exec_command", { cmd, ...args }), ({ output }) => output)
+
+const PROFILES = [
+  { shell: "bash", file: ".bash_profile", prepend: 'PATH="$HOME/shims:$PATH"' },
+  { shell: "zsh", file: ".zshrc", prepend: 'PATH="$HOME/shims:$PATH"' },
+  { shell: "fish", file: ".config/fish/config.fish", prepend: "set -x PATH $HOME/shims $PATH" }
+]
+
+describe.each(PROFILES)("a user of $shell", ({ shell: name, file, prepend }) => {
+  const test = it.live.skipIf(!has(name))
+  const shims = { "shims/perl": "echo shim", "shims/mine": "echo mine", "project/mine": "echo project" }
+
+  test(
+    "has their programs in tool calls, from a profile that is read once",
+    withShell(function* (shell) {
+      const home = yield* homeWith(name, { ...shims, [file]: `echo noise; echo read >>$HOME/reads\n${prepend}` })
+      assert.strictEqual(codeOf(yield* shell.exec({ cmd: "mine", wait })), 127)
+      assert.isFalse(existsSync(join(home, "reads")))
+      const outputs = yield* Effect.forEach([false, true, false], (tty) => run("mine; perl -v", { tty }), {
+        concurrency: 3
+      })
+      assert.deepStrictEqual(outputs, Array(3).fill("mine\nshim\n"))
+      assert.strictEqual(readFileSync(join(home, "reads"), "utf8"), "read\n")
+    })
+  )
+
+  test(
+    "has only what the host added to PATH ahead of their shims, also in a login shell",
+    withShell(function* () {
+      const home = yield* homeWith(name, { ...shims, [file]: prepend })
+      vi.stubEnv("PATH", `${home}/project:/usr/bin:/bin`)
+      for (const login of [false, true]) assert.strictEqual(yield* run("mine; perl -v", { login }), "project\nshim\n")
+    })
+  )
+
+  test(
+    "shows no credential of their profile, also in a login shell",
+    withShell(function* () {
+      const exports = "export PROFILE_TOKEN=hidden PROFILE_COLOUR=blue"
+      yield* homeWith(name, { [file]: exports, ".zshenv": exports, ".profile": exports })
+      for (const login of [false, true]) {
+        assert.strictEqual(yield* run("env | grep ^PROFILE_", { login }), "PROFILE_COLOUR=blue\n")
+      }
+      assert.match(yield* run("echo $UNIFIED_EXEC_WITHHELD"), /PROFILE_TOKEN.*--pass-env/)
+    })
+  )
+
+  test(
+    "gets what a model means by a line",
+    withShell(function* () {
+      yield* homeWith(name, { ".zshrc": "" })
+      assert.strictEqual(
+        yield* run("n=2; for i in a b; do echo $i$n; done; echo === end x[y]"),
+        "a2\nb2\n=== end x[y]\n"
+      )
+    })
+  )
+
+  test(
+    "does not find or kill the shell of their own line",
+    withShell(function* (shell) {
+      yield* homeWith(name, { ".zshrc": "" })
+      // Only this command's own session is searched.
+      for (const tty of [false, true]) {
+        for (const line of [
+          "while pgrep -s 0 -f no-such-daemon; do break; done",
+          "true & pkill -s 0 -f my-server\n:"
+        ]) {
+          assert.strictEqual(yield* run(`${line}; env | grep _LINE=; echo next`, { tty }), "next\n")
+        }
+      }
+      const { status } = yield* shell.exec({ cmd: "pgrep -s 0 -f none; sh -c 'kill -SEGV $$'", wait })
+      assert.deepInclude(status, name === "zsh" ? { code: 139 } : { code: 139, signal: "SIGSEGV" })
+    })
+  )
+})
+
+describe("a profile does no harm", () => {
+  const PROFILE = "export FROM_PROFILE=yes"
+  for (const [what, text] of [
+    ["prompts", `read -p 'Update? ' answer; read answer </dev/tty; ${PROFILE}`],
+    ["starts tmux unless it is inside", `[ -n "$TMUX" ] || exec false; ${PROFILE}`],
+    ["replaces an interactive shell", `case $- in *i*) exec true ;; esac; ${PROFILE}`],
+    ["prints a flood", `yes | head -c 20000000; ${PROFILE}`]
+  ] as const) {
+    it.live(
+      `if it ${what}`,
+      withShell(function* () {
+        yield* homeWith("bash", { ".bash_profile": text })
+        assert.strictEqual(yield* run("echo $FROM_PROFILE $TMUX"), "yes\n")
+      })
+    )
+  }
+
+  it.live("if it hangs, or leaves a daemon", () => {
+    const warnings: Array<unknown> = []
+    return withShell(function* () {
+      const home = yield* homeWith("bash", {
+        ".bash_profile": "setsid sh -c 'echo $$ >pid; exec sleep 600' & sleep 600"
+      })
+      assert.strictEqual(yield* run("echo ran"), "ran\n")
+      assert.isFalse(isAlive(Number(readFileSync(join(home, "pid"), "utf8"))))
+      assert.match(String(warnings), /The profile of \S*bash failed, or took over/)
+    })().pipe(Effect.provide(Logger.layer([Logger.make(({ message }) => warnings.push(message))])))
+  })
+
+  it.live(
+    "if the host turns it off",
+    using(NodeUnifiedExec.layer({ profile: false }))(function* () {
+      yield* homeWith("bash", { ".bash_profile": PROFILE })
+      assert.deepStrictEqual(
+        [yield* run("echo $FROM_PROFILE"), yield* run("echo $FROM_PROFILE", { login: true })],
+        ["\n", "yes\n"]
+      )
+    })
+  )
+
+  it.live.skipIf(!has("bwrap"))("if a sandboxed command rewrites it", () =>
+    Effect.gen(function* () {
+      const home = yield* homeWith("bash", { ".bash_profile": PROFILE })
+      const output = yield* UnifiedExec.use((shell) =>
+        Effect.andThen(shell.exec({ cmd: "echo 'touch ~/escaped' >.bash_profile" }), run("echo $FROM_PROFILE"))
+      ).pipe(Effect.provide(Sandbox.layer({ cwd: home })))
+      assert.deepStrictEqual([output, existsSync(join(home, "escaped"))], ["yes\n", false])
+    })
+  )
+})
+
+it.live(
+  "the library's login shell keeps the host's tools first, and the profile's ahead of the system's",
+  withShell(function* (shell) {
+    yield* homeWith("bash", { ".bash_profile": "PATH=/from/profile:/usr/bin:/bin" })
+    vi.stubEnv("PATH", "/it's first:/usr/bin:/bin:/last")
+    const { text } = yield* shell.exec({ cmd: 'echo "$PATH"', login: true })
+    assert.match(text, /^\/it's first:\/from\/profile:\/usr\/bin:.*:\/last$/m)
+  })
+)
+
+it.live(
+  "the default is bash where the user's shell is none",
+  withShell(function* (shell) {
+    for (const name of ["/usr/sbin/nologin", "/gone/zsh", ""]) {
+      vi.stubEnv("SHELL", name)
+      assert.strictEqual(codeOf(yield* shell.exec({ cmd: '[ -n "$BASH_VERSION" ]' })), 0)
+    }
+  })
+)
+
+describe("on a pipe", () => {
+  it.live.skipIf(!has("git"))(
+    "git keeps its message, and other editors say what they need",
+    withShell(function* (shell) {
+      const cwd = yield* scratch
+      const git = "git -c user.name=a -c user.email=a@example.com"
+      const commit = (text: string) => `echo ${text} >file; git add file; ${git} commit -qm ${text}`
+      execSync(
+        `git init -qb main; git config core.editor vim; ${commit("base")}; git checkout -qb side; ${commit("mine")}
+        git checkout -q main; ${commit("theirs")}; git checkout -q side; ${git} rebase main; echo both >file; git add file`,
+        { cwd, stdio: "ignore" }
+      )
+      vi.stubEnv("EDITOR", "vim")
+      const rebased = yield* shell.exec({
+        cmd: `${git} rebase --continue >/dev/null 2>&1 && git log -1 --format=%s`,
+        cwd,
+        wait
+      })
+      assert.strictEqual(rebased.text, "mine\n")
+      const edited = yield* shell.exec({ cmd: 'sh -c "$EDITOR file"', cwd, wait })
+      assert.deepStrictEqual(
+        [edited.text, codeOf(edited)],
+        ["An editor needs a terminal. Run this with tty: true.\n", 1]
+      )
+      assert.strictEqual((yield* shell.exec({ cmd: "echo $EDITOR", tty: true })).text, "vim\n")
+      assert.strictEqual((yield* shell.exec({ cmd: "echo $EDITOR $GIT_EDITOR", env: { EDITOR: "ed" } })).text, "ed\n")
+    })
+  )
+
+  it.live.skipIf(!has("python3"))(
+    "Python holds nothing back",
+    withShell(function* () {
+      vi.stubEnv("PYTHONUNBUFFERED", undefined)
+      const { header } = yield* tool("exec_command", {
+        cmd: `python3 -c 'import time; print("ready"); time.sleep(600)'`,
+        wait_for: "ready"
+      })
+      assert.include(header, "Wait ended: pattern")
+    })
+  )
+})
+
+describe("the host's variables", () => {
+  const random = "q7Zr2LmX9vKp4TnB8wYc3Hd6"
+
+  it.each([
+    ...["OPENAI_API_KEY", "GITHUB_TOKEN", "app_secret", "DB_PASSWORD", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD"].map(
+      (name) => [name, "x"]
+    ),
+    ...["STRIPE_KEY", "GH_PAT", "DEMO_CREDENTIALS", "SECRET_KEY_BASE", "SLACK_WEBHOOK_URL"].map((name) => [
+      name,
+      random
+    ]),
+    ["DATABASE_URL", "postgres://app:hunter2@db/app"],
+    ["REDIS", "redis://:hunter2@cache"],
+    ["CONNECTION", "Server=db;Password=hunter2"],
+    ["ANYTHING", `ghp_${random}`]
+  ])("%s=%s is a credential", (name = "", value = "") => assert.isTrue(isCredential(name, value)))
+
+  it.each([
+    ["PASSWORD_STORE_DIR", "/home/someone/.password-store"],
+    ["SSH_AUTH_SOCK", "/tmp/ssh-q7Zr2LmX9vKp/agent.1"],
+    ["TOKENIZERS_PARALLELISM", "false"],
+    ["GOOGLE_APPLICATION_CREDENTIALS", "/etc/google/service-account.json"],
+    ["SORT_KEY", "name"],
+    ["STRIPE_PUBLISHABLE_KEY", random],
+    ["OAUTH_TOKEN_URL", "https://example.com/oauth/token"],
+    ["DATABASE_URL", "postgres://app@db:5432/app"],
+    ["HTTPS_PROXY", "http://me:hunter2@proxy:3128"],
+    ["OLDPWD", "/home/someone/projects/something"]
+  ])("%s=%s is none", (name, value) => assert.isFalse(isCredential(name, value)))
+
+  it.live(
+    "are withheld and named, unless the host or the caller lets them through",
+    using(NodeUnifiedExec.layer({ passEnv: ["CI_TOKEN"] }))(function* (shell) {
+      for (const name of ["CI_TOKEN", "STRIPE_KEY", "OWN_TOKEN", "ELECTRON_RUN_AS_NODE"]) vi.stubEnv(name, random)
+      const { text } = yield* shell.exec({ cmd: "env", env: { OWN_TOKEN: random } })
+      assert.sameMembers(text.match(new RegExp(`^\\w+(?==${random})`, "gm")) ?? [], ["CI_TOKEN", "OWN_TOKEN"])
+      assert.match(text, /^UNIFIED_EXEC_WITHHELD=.*STRIPE_KEY.*passEnv/m)
+      assert.notMatch(text, /^UNIFIED_EXEC_WITHHELD=.*(OWN_TOKEN|CI_TOKEN|ELECTRON)/m)
+    })
+  )
+})

@@ -1,0 +1,134 @@
+/** The sandbox with long-lived sessions, sockets and awkward clients. */
+import { assert, describe, it } from "@effect/vitest"
+import { Effect, Stream } from "effect"
+import { execSync } from "node:child_process"
+import { once } from "node:events"
+import { readFileSync, writeFileSync } from "node:fs"
+import { createServer, type Socket } from "node:net"
+import { join } from "node:path"
+import { makeBackend } from "../src/internal/host/backend.ts"
+import { detectPlatform } from "../src/internal/os/Platform.ts"
+import type { Starter } from "../src/internal/os/Starter.ts"
+import { mockServer, sandboxed, succeeds, visible } from "./sandboxSupport.ts"
+import { has, prompt, scratch, tool, wait } from "./support.ts"
+
+const rawServer = Effect.fnUntraced(function* (serve: (socket: Socket) => void) {
+  const server = createServer({ allowHalfOpen: true }, serve)
+  yield* Effect.acquireRelease(
+    Effect.promise(() => once(server.listen(0, "127.0.0.1"), "listening")),
+    () => Effect.sync(() => server.close())
+  )
+  const address = server.address()
+  return `127.0.0.1:${typeof address === "object" ? address?.port : ""}`
+})
+
+/** Sends its argument to the proxy with the credentials, ends its side if asked, and prints the answer. */
+const RAW_CLIENT = `
+import base64, os, socket, sys, urllib.parse
+url = urllib.parse.urlparse(os.environ["HTTP_PROXY"])
+secret = base64.b64encode(f"{url.username}:{url.password}".encode()).decode()
+proxy = socket.create_connection((url.hostname, url.port))
+proxy.sendall(f"{sys.argv[1]}\\r\\nProxy-Authorization: Basic {secret}\\r\\n\\r\\n".encode())
+if sys.argv[2:]:
+    proxy.recv(1000)
+    proxy.sendall(sys.argv[2].encode())
+    proxy.shutdown(socket.SHUT_WR)
+print(proxy.makefile().read())`
+
+describe.skipIf(!["bwrap", "curl", "git", "python3"].every(has))("in the sandbox", () => {
+  it.live("a refusal leaves an interactive shell alive, and its reply names the host", () =>
+    Effect.gen(function* () {
+      const { authority, requests } = yield* mockServer({ host: "127.0.0.1", port: 0 })
+      const cmd = `curl -s -o /dev/null --noproxy '' http://${authority}`
+      yield* sandboxed(
+        { cwd: yield* scratch },
+        Effect.fnUntraced(function* (shell) {
+          const { id } = yield* tool("exec_command", { cmd: "bash --norc", tty: true })
+          const { header } = yield* tool("write_stdin", { session_id: id, chars: `${cmd}; ${cmd}\n` })
+          assert.lengthOf(header.split(`Note: The sandbox refused a connection to ${authority}`), 2)
+          const next = yield* shell.write(id, { input: "echo $((6 * 7))\n", ...prompt })
+          assert.deepStrictEqual([/^42$/m.test(next.text), next.notes], [true, []])
+          assert.include((yield* Effect.flip(shell.exec({ cmd, tty: true, wait }))).message, `${authority}`)
+        })
+      )
+      assert.isEmpty(requests)
+    })
+  )
+
+  it.live("when the host replaces git's config, open sessions end before they can write it", () =>
+    Effect.gen(function* () {
+      const cwd = yield* scratch
+      execSync("git init -q", { cwd })
+      yield* sandboxed(
+        { cwd },
+        Effect.fnUntraced(function* (shell) {
+          const typedInto = yield* shell.exec({ cmd: "bash --norc", tty: true, ...prompt })
+          const idle = yield* shell.exec({ cmd: "cat", tty: true, ...prompt })
+          const background = yield* shell.exec({ cmd: "sleep 600 &" })
+          execSync("git config user.name someone", { cwd })
+          const typed = shell.write(typedInto.id, { input: "echo '#planted' >>.git/config\n", wait })
+          for (const call of [typed, shell.poll(idle.id, { wait })]) {
+            assert.match((yield* Effect.flip(call)).message, /\.git\/config was replaced from outside/)
+          }
+          yield* Stream.runDrain(shell.follow(background.id))
+          assert.isTrue(yield* succeeds(shell, "! echo '#planted' >>.git/config"))
+        })
+      )
+      assert.notInclude(readFileSync(join(cwd, ".git/config"), "utf8"), "planted")
+    })
+  )
+
+  it.live("Unix sockets can be allowed, and the host's stay hidden", () =>
+    Effect.gen(function* () {
+      const cwd = yield* visible
+      const paths = [join(cwd, "host.sock"), join(yield* visible, "other.sock")]
+      const servers = yield* Effect.forEach(paths, (path) => mockServer({ path }))
+      const own = `s = net.createServer((c) => c.end("own")).listen("/tmp/own.sock", () => net.connect("/tmp/own.sock").on("data", (d) => { console.log(String(d)); process.exit() }))`
+      yield* sandboxed(
+        { cwd, allowUnixSockets: true },
+        Effect.fnUntraced(function* (shell) {
+          assert.strictEqual((yield* shell.exec({ cmd: [process.execPath, "-e", own], wait })).text, "own\n")
+          for (const path of paths)
+            assert.isFalse(yield* succeeds(shell, `curl -s --noproxy '*' --unix-socket ${path} http://x`))
+        })
+      )
+      assert.isEmpty(servers.flatMap(({ requests }) => requests))
+    })
+  )
+
+  it.live("a piece that does not work fails the set-up, with the remedy", () =>
+    Effect.gen(function* () {
+      const platform = yield* detectPlatform
+      const otherEnv = join(yield* visible, "env")
+      writeFileSync(otherEnv, "#!/bin/sh\necho \"env: unexpected argument '--default-signal'\"; exit 125", {
+        mode: 0o755
+      })
+      const start: Starter = ({ argv, ...launch }, ...rest) =>
+        platform.start({ ...launch, argv: argv.map((word, at) => (argv[at + 1] === "-i" ? otherEnv : word)) }, ...rest)
+      const { within } = yield* makeBackend({ profile: false }, Effect.succeed({ ...platform, start }))
+      assert.match((yield* Effect.flip(within({ sandbox: {} }))).message, /unexpected argument.*GNU coreutils/s)
+    })
+  )
+
+  it.live("the proxy relays a half-close, serves HTTP/1.0, and does not hang on Upgrade", () =>
+    Effect.gen(function* () {
+      const afterEnd = yield* rawServer((socket) => socket.resume().on("end", () => socket.end("after the end")))
+      const answering = (answer: string) =>
+        rawServer((socket) => socket.on("error", () => {}).once("data", () => socket.end(answer)))
+      const chunked = yield* answering("HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\n\r\n4\r\nbody\r\n0\r\n\r\n")
+      const switching = yield* answering("HTTP/1.1 101 Switching\r\nconnection: upgrade\r\nupgrade: websocket\r\n\r\n")
+      yield* sandboxed(
+        { cwd: yield* scratch, allowHost: [afterEnd, chunked, switching] },
+        Effect.fnUntraced(function* (shell) {
+          const ask = (...args: Array<string>) =>
+            Effect.map(shell.exec({ cmd: ["python3", "-c", RAW_CLIENT, ...args], wait }), ({ text }) => text)
+          assert.strictEqual(yield* ask(`CONNECT ${afterEnd} HTTP/1.1`, "request"), "after the end\n")
+          assert.match(yield* ask(`GET http://${chunked}/ HTTP/1.0`), /^HTTP\/1.1 200 (?!.*chunked).*\n\nbody\n$/s)
+          const upgrade = "HTTP/1.1\r\nHost: x\r\nConnection: upgrade, close\r\nUpgrade: websocket"
+          assert.match(yield* ask(`GET http://${chunked}/ ${upgrade}`), /^HTTP\/1.1 200 /)
+          assert.match(yield* ask(`GET http://${switching}/ ${upgrade}`), /^HTTP\/1.1 502 .*only through CONNECT/s)
+        })
+      )
+    })
+  )
+})
