@@ -3,6 +3,7 @@ import { assert, describe, it } from "@effect/vitest"
 import { Until } from "@unified-exec/core"
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { findProgram } from "../src/internal/os/paths.ts"
 import { has, prompt, ready, scratch, wait, withShell } from "./support.ts"
 
 describe("a program in raw mode gets", () => {
@@ -57,14 +58,14 @@ describe.each(["bash --norc", "zsh -f"])("%s", (cmd) => {
 })
 
 it.live.skipIf(!has("fish"))(
-  "fish keeps a tab in quotes",
+  "fish takes indented lines as one paste",
   withShell(function* (shell) {
     const cwd = yield* scratch
     // Without this it would start to generate completions.
     mkdirSync(join(cwd, ".local/share/fish/generated_completions"), { recursive: true })
     const { id } = yield* shell.exec({ cmd: "fish", cwd, env: { HOME: cwd }, tty: true, ...prompt })
-    yield* shell.write(id, { input: "echo 'a\tb' >file; exit\n", wait })
-    assert.strictEqual(readFileSync(join(cwd, "file"), "utf8"), "a\tb\n")
+    yield* shell.write(id, { input: "echo 'a\n  b' >file\nexit\n", wait })
+    assert.strictEqual(readFileSync(join(cwd, "file"), "utf8"), "a\n  b\n")
   })
 )
 
@@ -79,7 +80,7 @@ it.live.skipIf(!has("zsh"))(
 )
 
 // Earlier versions have no line editor that indents.
-it.live.skipIf(!has("python3.13"))(
+it.live.skipIf(findProgram("python3.13", process.env["PATH"]) === undefined)(
   "Python 3.13 defines an indented function",
   withShell(function* (shell) {
     const { id } = yield* shell.exec({ cmd: "python3.13 -q", env: { HOME: yield* scratch }, tty: true, ...prompt })
