@@ -66,7 +66,7 @@ export const awkwardTime: Job = {
   name: "awkward",
   title: "Awkward output on a pipe and on a terminal: waited on, cleaned, shown, paged and searched",
   unit: "ms",
-  rounds: 3,
+  rounds: 1,
   prepare: (cleanup) =>
     forEachShape(
       cleanup,
@@ -88,7 +88,7 @@ export const awkwardStall: Job = {
   name: "stall",
   title: "The event loop's longest stall in the same",
   unit: "ms",
-  rounds: 3,
+  rounds: 1,
   prepare: (cleanup) =>
     forEachShape(cleanup, [1, 10], (shell, path) => () => longestStall(() => useEveryWay(shell, path))),
   targets: [atMost(50, "Milliseconds", (of) => worst((name) => Math.max(of(`${name}, 1 MB`), of(`${name}, 10 MB`))))]

@@ -1,4 +1,5 @@
 /** What a line showed at one time or another, found without drawing it. That is far cheaper than cleaning. */
+import { BINARY_MARKER } from "../text/readable.ts"
 import { Tokenizer } from "../text/Tokenizer.ts"
 
 /** Stands for any move or edit but a return to the margin. */
@@ -11,6 +12,8 @@ const MOVES = new Set([..."ABCDEFGHJPX@bdfsu".split(""), "ESC 7", "ESC 8", "ESC 
 const IGNORED = /[\x07\x0e\x0f\ufeff]/g
 // oxlint-disable-next-line no-control-regex
 const BETWEEN_FRAMES = /[\x00-\x08\x0a-\x1f]/
+// oxlint-disable-next-line no-control-regex
+const BETWEEN_TEXTS = /[\x00-\x08\x0b-\x1f\ufffd]+/g
 
 /** The text with no sequences. A carriage return stands for those that start a line over, and `MOVE` for other moves. */
 const flatten = (text: string): string => {
@@ -38,7 +41,13 @@ export const framesOf = (text: string): Array<string> => flatten(text).split(BET
  */
 export const candidatesIn = (text: string): string | undefined => {
   const flat = flatten(text).replaceAll(IGNORED, "")
-  if (flat.includes(MOVE) || flat.includes("\0")) return undefined
+  if (flat.includes(MOVE)) return undefined
+  if (!flat.includes("\0")) return withOverlays(flat)
+  // Binary data is shown by pictures or a marker, and the text in it is searched piece by piece.
+  return [withOverlays(flat.replaceAll("\0", "␀")), BINARY_MARKER, flat.replaceAll(BETWEEN_TEXTS, "\n")].join("\n")
+}
+
+const withOverlays = (flat: string): string => {
   if (!/\r(?!\n)/.test(flat)) return flat.replaceAll("\r", "")
   const overlaid = flat.split("\n").flatMap(overlay)
   return [flat.replaceAll("\r", "\n"), ...overlaid].join("\n")

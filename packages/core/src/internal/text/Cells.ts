@@ -100,19 +100,26 @@ export class Cells {
     const to = Math.min(end, this.length)
     const kept = Math.max(0, to - col - count)
     for (const edge of [col, to - kept, to]) this.#splitAt(edge)
-    this.#columns.copyWithin(col, to - kept, to)
-    this.#columns.fill(" ", col + kept, to)
+    this.#move(to - kept, col, kept)
     this.erase(col + kept, to)
   }
 
   /** Inserts blanks at `col`. What is pushed past `end` is lost. */
   insert(col: number, count: number, end: number): void {
+    if (end <= this.length && this.isBlank(col, end)) return
     const to = Math.min(end, this.length + count)
     while (this.length < to) this.#columns.push(" ")
     const kept = Math.max(0, to - col - count)
     for (const edge of [col, col + kept, to]) this.#splitAt(edge)
-    this.#columns.copyWithin(to - kept, col, col + kept)
+    this.#move(col, to - kept, kept)
     this.#columns.fill(" ", col, to - kept)
+  }
+
+  /** `copyWithin` takes twenty times as long on an array of strings. */
+  #move(from: number, to: number, count: number): void {
+    const columns = this.#columns
+    if (to < from) for (let at = 0; at < count; at++) columns[to + at] = columns[from + at] ?? " "
+    else for (let at = count - 1; at >= 0; at--) columns[to + at] = columns[from + at] ?? " "
   }
 
   #startOf(col: number): number {

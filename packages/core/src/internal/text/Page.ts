@@ -155,13 +155,13 @@ export class Page {
   }
 
   deleteCharacters(count: number): void {
-    const end = this.#rowEnd()
+    const end = this.#shiftEnd()
     this.#noteLoss(this.#col, end)
     this.#cells(this.#row).delete(this.#col, count, end)
   }
 
   insertBlanks(count: number): void {
-    const end = this.#rowEnd()
+    const end = this.#shiftEnd()
     const cells = this.#cells(this.#row)
     if (this.#col >= cells.length) return
     this.#noteLoss(this.#col, end)
@@ -259,6 +259,11 @@ export class Page {
 
   #rowEnd(): number {
     return this.#rowStart() + this.#width
+  }
+
+  /** Characters shift up to the end of the row, and on a pipe no further than the cursor could be sent. */
+  #shiftEnd(): number {
+    return Math.min(this.#rowEnd(), this.#col + this.#screen.cols)
   }
 
   #colInRow(): number {

@@ -3,6 +3,8 @@ import type { Work } from "../runtime/slices.ts"
 
 export type Flaw = "Binary" | "NotUtf8"
 
+export const BINARY_MARKER = "[binary data]"
+
 const REPLACEMENT = 0xfffd
 
 const isNotText = (code: number): boolean => code <= 0x06 || (code >= 0x10 && code <= 0x1a)
@@ -57,7 +59,7 @@ function* withoutBinary(text: string): Work<string> {
   for (const [index, line] of text.split("\n").entries()) {
     if (index % 1024 === 0) yield
     if (isBinaryLine(line)) {
-      if (doubtful === undefined) kept.push("[binary data]")
+      if (doubtful === undefined) kept.push(BINARY_MARKER)
       // Binary data seldom ends with a line feed, so the next command's output starts on this line.
       const ending = afterLastGarbage(line)
       if (ending.length > MAX_ACCIDENTAL_TEXT) kept.push(ending)
