@@ -121,7 +121,9 @@ export const writeStdin = tool(
   P.parameters({
     session_id,
     chars: { ...P.text("Text to type. End a line with \\n."), alias: "input" },
-    paste: P.flag("Paste chars instead of typing. Default: for lines with tabs or indents."),
+    paste: P.flag(
+      "Paste chars instead of typing. Default for lines with tabs or indents: a shell runs them all, so start a program first."
+    ),
     keys: P.texts('Sent after chars, e.g. ["Down", "Enter", "Escape", "Ctrl+C"].'),
     eof: P.flag("Then end the input."),
     ...size,

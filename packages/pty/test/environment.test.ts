@@ -69,6 +69,7 @@ describe.each(PROFILES)("a user of $shell", ({ shell: name, file, prepend }) => 
       for (const login of [false, true]) {
         assert.strictEqual(yield* run("env | grep ^PROFILE_", { login }), "PROFILE_COLOUR=blue\n")
       }
+      assert.strictEqual(yield* run("env | grep ^PROFILE_", { shell: name }), "PROFILE_COLOUR=blue\n")
       assert.match(yield* run("echo $UNIFIED_EXEC_WITHHELD"), /PROFILE_TOKEN.*--pass-env/)
     })
   )
@@ -165,6 +166,18 @@ it.live(
 )
 
 it.live(
+  "the host's own variables win over the profile's, and a login shell gets no pager back",
+  withShell(function* () {
+    yield* homeWith("bash", { ".bash_profile": "export STAGE=production PAGER=less" })
+    vi.stubEnv("STAGE", "test")
+    assert.deepStrictEqual(
+      [yield* run("echo $STAGE $PAGER"), yield* run("echo $PAGER", { login: true })],
+      ["test cat\n", "cat\n"]
+    )
+  })
+)
+
+it.live(
   "the default is bash where the user's shell is none",
   withShell(function* (shell) {
     for (const name of ["/usr/sbin/nologin", "/gone/zsh", ""]) {
@@ -193,6 +206,13 @@ describe("on a pipe", () => {
         wait
       })
       assert.strictEqual(rebased.text, "mine\n")
+      for (const [editing, message] of [
+        [`EDITOR="sed -i 1s/.*/one/" ${git}`, "one\n"],
+        [`${git} -c core.editor="sed -i '1s/.*/two/'"`, "two\n"]
+      ]) {
+        const cmd = `${editing} commit -q --amend >/dev/null 2>&1; git log -1 --format=%s`
+        assert.strictEqual((yield* shell.exec({ cmd, cwd, wait })).text, message)
+      }
       const edited = yield* shell.exec({ cmd: 'sh -c "$EDITOR file"', cwd, wait })
       assert.deepStrictEqual(
         [edited.text, codeOf(edited)],
@@ -228,6 +248,9 @@ describe("the host's variables", () => {
       random
     ]),
     ["DATABASE_URL", "postgres://app:hunter2@db/app"],
+    ["DB_PASS", "hunter2"],
+    ["REDIS_PASSWORD_PROD", random],
+    ["OTEL_HEADERS", `Authorization=Bearer ${random}`],
     ["REDIS", "redis://:hunter2@cache"],
     ["CONNECTION", "Server=db;Password=hunter2"],
     ["ANYTHING", `ghp_${random}`]

@@ -30,7 +30,7 @@ const OF_THAT_SHELL = /^(_|PWD|OLDPWD|SHLVL|PS\d|R?PROMPT|PROMPT_COMMAND|GPG_TTY
 
 export type Spawn = (request: SpawnRequest) => Effect.Effect<Process, SpawnFailed, Scope.Scope>
 
-/** The variables that the profile sets or changes. If it hangs or fails there are none, and a warning is logged. */
+/** The variables that the profile adds, and its `PATH`. If it hangs or fails there are none, and a warning is logged. */
 export const captureProfile = Effect.fnUntraced(function* (spawn: Spawn): Effect.fn.Return<Environment> {
   const shell = usersShell()
   if (shell === undefined) return {}
@@ -42,14 +42,21 @@ export const captureProfile = Effect.fnUntraced(function* (spawn: Spawn): Effect
   const capture = Effect.filterOrElse(
     readEnvironment(spawn, [shell, "-l", "-i"], overrides),
     Predicate.isNotUndefined,
-    () => readEnvironment(spawn, [shell, "-l"], overrides)
+    () =>
+      Effect.andThen(
+        Effect.logWarning(`The interactive profile of ${shell} ended the shell. Commands get its login profile only.`),
+        readEnvironment(spawn, [shell, "-l"], overrides)
+      )
   )
   const after = yield* Effect.raceFirst(capture, Effect.as(realSleep(TIME_LIMIT), undefined))
   if (after === undefined) {
     yield* Effect.logWarning(`The profile of ${shell} failed, or took over ${TIME_LIMIT} ms. Commands go without it.`)
     return {}
   }
-  const changes = Object.entries(after).filter(([name, value]) => value !== before[name] && !OF_THAT_SHELL.test(name))
+  // What the host has set, such as `AWS_PROFILE`, was set for this program, so a profile's general choice gives way.
+  const isNew = (name: string, value: string): boolean =>
+    value !== before[name] && !OF_THAT_SHELL.test(name) && (name === "PATH" || !(name in host))
+  const changes = Object.entries(after).filter(([name, value]) => isNew(name, value))
   // An agent that the profile started has ended with it.
   const hasAgent = existsSync(after["SSH_AUTH_SOCK"] ?? "")
   return Object.fromEntries(changes.filter(([name]) => hasAgent || !/^SSH_(AUTH_SOCK|AGENT_PID)$/.test(name)))

@@ -2,11 +2,11 @@
 
 /** By the end of the name, so that look-alikes such as `TOKENIZERS_PARALLELISM` and `PASSWORD_STORE_DIR` stay. */
 const SECRET_NAME =
-  /(^|_)(API_?KEY|(AUTH)?TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|(SECRET|PRIVATE|SECRET_ACCESS)_KEY)$|^PGPASSWORD$|^MYSQL_PWD$/i
+  /(^|_)(API_?KEY|(AUTH)?TOKEN|SECRET|PASSWORD|PASSWD|PASS|PASSPHRASE|(SECRET|PRIVATE|SECRET_ACCESS)_KEY)$|^(PGPASSWORD|MYSQL_PWD|SSHPASS|BW_SESSION)$|^OP_SESSION_/i
 
 /** These also name harmless things, such as a key on the keyboard or the path of a file. The value decides. */
 const DOUBTFUL_NAME =
-  /(^|_)(KEY|PAT|CREDENTIALS?|CREDS|AUTH|PASS|PW|DSN|WEBHOOK(_URL)?)$|_PWD$|(SECRET|TOKEN|API_?KEY)_/i
+  /(^|_)(KEY|PAT|CREDENTIALS?|CREDS|AUTH|PW|DSN|WEBHOOK(_URL)?)$|_PWD$|(SECRET|TOKEN|PASSWORD|API_?KEY)_/i
 const PUBLIC_NAME = /(^|_)(PUBLIC|PUBLISHABLE)_|_(URL|URI|ENDPOINT|ID|NAME|ARN)$(?<!WEBHOOK_URL)/i
 const MIN_SECRET_LENGTH = 16
 
@@ -16,7 +16,7 @@ const isPath = (value: string): boolean => /^(~|\.{0,2})\//.test(value) && !/[+=
 const SECRET_VALUE =
   /^(gh[oprsu]_|github_pat_|glpat-|[rs]k_(live|test)_|sk-|xox[abprs]-|npm_)[\w-]{16}|PRIVATE KEY-----/
 
-const PASSWORD_IN_ADDRESS = /:\/\/[^/\s:@]*:[^/\s]+@|[;?&\s](password|pwd)=[^;&\s]/i
+const PASSWORD_IN_ADDRESS = /:\/\/[^/\s:@]*:[^/\s]+@|[;?&\s](password|pwd|AccountKey)=[^;&\s]|\bBearer( |%20)\S{8}/i
 
 /** Without these a command would not fail, but quietly go round the proxy, or fetch packages from a public registry. */
 const ROUTES_TRAFFIC = /PROXY$|INDEX(_URL)?$|REGISTRY(_SERVER)?$/i

@@ -23,7 +23,16 @@ const ON_PIPE: Environment = { TERM: "dumb", PYTHONUNBUFFERED: "1" }
 
 /** An editor on a pipe would wait for ever. Git keeps the message that it has, and other programs are told why not. */
 const REFUSING_EDITOR = `sh -c 'echo "An editor needs a terminal. Run this with tty: true." >&2; exit 1'`
-const NO_EDITOR: Environment = { GIT_EDITOR: "true", EDITOR: REFUSING_EDITOR, VISUAL: REFUSING_EDITOR }
+
+/** It would hide an editor that the line itself names, by `git -c core.editor=…` or `EDITOR=…`, so it runs that one. */
+const GIT_EDITOR =
+  `f() { e=$(git config --show-scope core.editor | sed -n "s/^command.//p"); ` +
+  `case $EDITOR in *tty:*) ;; *) e=\${e:-$EDITOR} ;; esac; eval "\${e:-:}" '"$@"'; }; f`
+
+const NO_EDITOR: Environment = { GIT_EDITOR, EDITOR: REFUSING_EDITOR, VISUAL: REFUSING_EDITOR }
+
+/** A profile would set these to programs that wait for a person. */
+export const PAGERS_AND_EDITORS: ReadonlyArray<string> = ["PAGER", "GIT_PAGER", ...Object.keys(NO_EDITOR)]
 
 const UTF8_LOCALE = process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8"
 

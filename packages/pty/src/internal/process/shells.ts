@@ -2,6 +2,7 @@
 import { basename } from "node:path"
 import { findProgram } from "../os/paths.ts"
 import type { Environment } from "../os/Starter.ts"
+import { PAGERS_AND_EDITORS } from "./environment.ts"
 import { aheadOfSystem } from "./searchPath.ts"
 
 /** Whether a program is a shell that speaks POSIX, going by its name. */
@@ -34,11 +35,14 @@ interface Invocation {
 
 export const invokeShell = (line: string, how: Line): Invocation => {
   const { shell, login, env } = how
-  const whole = login ? afterProfile(how) + line : line
+  const options = optionsFor(how)
+  // zsh and fish read a start-up file for every line.
+  const readsFiles = login || (/^(zsh|fish)/.test(basename(shell)) && !options.includes("-f"))
+  const whole = (login ? restoreAfterProfile(env) : "") + (readsFiles ? withholdAgain(how) : "") + line
   const isHidden = isShell(shell) && LOOKS_AT_PROCESSES.test(line)
   const script = isHidden ? runHidden(shell, whole) : whole
   return {
-    argv: [shell, ...optionsFor(how), "-c", /^[-+]/.test(script) ? ` ${script}` : script],
+    argv: [shell, ...options, "-c", /^[-+]/.test(script) ? ` ${script}` : script],
     env: isHidden ? { ...env, [LINE_VARIABLE]: whole } : env
   }
 }
@@ -50,16 +54,18 @@ const optionsFor = ({ shell, isDefault, login, hasProfile }: Line): Array<string
   return [...options, "+o", "equals", "+o", "nomatch", ...(hasProfile && !login ? ["-f"] : [])]
 }
 
-/** A profile may rebuild `PATH`, which would hide the tools that the host put first, and may set credentials again. */
-const afterProfile = ({ shell, env, withheld }: Line): string => {
+/** A profile may rebuild `PATH`, which would hide the tools that the host put first. */
+const restoreAfterProfile = (env: Environment): string => {
   const path = env["PATH"] ?? ""
   const ahead = aheadOfSystem(path).map((directory) => `${directory}:`)
-  const unset = basename(shell) === "fish" ? "set -e" : "unset"
+  const settings = PAGERS_AND_EDITORS.filter((name) => name in env).map((name) => `${name}=${quote(env[name] ?? "")}`)
+  if (path !== "") settings.push(`PATH=${quote(ahead.join(""))}"$PATH"${quote(`:${path}`)}`)
+  return `export ${settings.join(" ")}; `
+}
+
+const withholdAgain = ({ shell, withheld }: Line): string => {
   const names = withheld.filter((name) => /^[A-Za-z_]\w*$/.test(name))
-  return (
-    (path === "" ? "" : `export PATH=${quote(ahead.join(""))}"$PATH"${quote(`:${path}`)}; `) +
-    (names.length > 0 ? `${unset} ${names.join(" ")}; ` : "")
-  )
+  return names.length === 0 ? "" : `${basename(shell) === "fish" ? "set -eg" : "unset"} ${names.join(" ")}; `
 }
 
 const quote = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`
