@@ -20,7 +20,7 @@ const MAX_WAITING = BLOCK_BYTES
 const SCAN_BYTES = 64 * 1024
 
 /** A sequence may cost as much as rewriting the screen, so one step has no more of them than would rewrite these cells. */
-const STEP_CELLS = 100_000
+const STEP_CELLS = 25_000
 const STEP_BYTES = 1024
 
 /** The first byte of a control character in UTF-8, which xterm takes for a sequence too. */

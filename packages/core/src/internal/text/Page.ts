@@ -179,8 +179,10 @@ export class Page {
   take(keep: number): Taken {
     const taken = this.#changes.newIn(this.lines())
     this.forget(keep)
-    // A slice of a string keeps the whole of it in memory.
-    if (keep > 0) this.#lines = this.#lines.map((line) => (typeof line === "string" ? structuredClone(line) : line))
+    // A slice of a string keeps the whole of it in memory. Only a string inside an object is really copied.
+    const copies =
+      keep > 0 ? structuredClone(this.#lines.map((line) => (typeof line === "string" ? line : undefined))) : []
+    this.#lines = this.#lines.map((line, row) => copies[row] ?? line)
     this.#changes = new Changes(this.lines())
     return taken
   }
