@@ -101,6 +101,8 @@ export class Cells {
     const kept = Math.max(0, to - col - count)
     for (const edge of [col, to - kept, to]) this.#splitAt(edge)
     this.#move(to - kept, col, kept)
+    // What is left behind may start with half a character, which would take the moved one with it.
+    this.#columns.fill(" ", col + kept, to)
     this.erase(col + kept, to)
   }
 
