@@ -83,11 +83,14 @@ describe.skipIf(!["bwrap", "curl", "git", "python3"].every(has))("in the sandbox
       const cwd = yield* visible
       const paths = [join(cwd, "host.sock"), join(yield* visible, "other.sock")]
       const servers = yield* Effect.forEach(paths, (path) => mockServer({ path }))
-      const own = `s = net.createServer((c) => c.end("own")).listen("/tmp/own.sock", () => net.connect("/tmp/own.sock").on("data", (d) => { console.log(String(d)); process.exit() }))`
+      const own = `from socket import *
+server, client = socket(AF_UNIX), socket(AF_UNIX)
+server.bind("/tmp/own.sock"); server.listen(); client.connect("/tmp/own.sock")
+client.send(b"own"); print(server.accept()[0].recv(3).decode())`
       yield* sandboxed(
         { cwd, allowUnixSockets: true },
         Effect.fnUntraced(function* (shell) {
-          assert.strictEqual((yield* shell.exec({ cmd: [process.execPath, "-e", own], wait })).text, "own\n")
+          assert.strictEqual((yield* shell.exec({ cmd: ["python3", "-c", own], wait })).text, "own\n")
           for (const path of paths)
             assert.isFalse(yield* succeeds(shell, `curl -s --noproxy '*' --unix-socket ${path} http://x`))
         })
