@@ -9,6 +9,7 @@ import { createInterface } from "node:readline"
 import { Census } from "../src/internal/tree/Census.ts"
 import { Tree } from "../src/internal/tree/Tree.ts"
 import {
+  assertGone,
   codeOf,
   eventually,
   fixture,
@@ -46,7 +47,6 @@ const reachable = `sleep 600 & echo pid=$!; setsid sh -c 'trap "" TERM HUP; echo
 
 const limits = { killGrace: 100 }
 const quickly = using(NodeUnifiedExec.layer({ limits }))
-const assertGone = (pids: ReadonlyArray<number>) => assert.isEmpty(pids.filter(isAlive))
 
 const childrenOf = (pid: number) =>
   (readFileSync(`/proc/${pid}/task/${pid}/children`, "utf8").match(/\d+/g) ?? []).map(Number)

@@ -83,6 +83,8 @@ export const isAlive = (pid: number) => {
   }
 }
 
+export const assertGone = (pids: ReadonlyArray<number>) => assert.isEmpty(pids.filter(isAlive))
+
 /** The ids that a command printed as `pid=123`. */
 export const pidsIn = (text: string, count: number) => {
   const pids = [...text.matchAll(/pid=(\d+)/g)].map(([, pid]) => Number(pid))

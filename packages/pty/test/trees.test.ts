@@ -13,6 +13,7 @@ import { Census } from "../src/internal/tree/Census.ts"
 import { Tree } from "../src/internal/tree/Tree.ts"
 import { makeProcTable } from "../src/internal/tree/procTable.ts"
 import {
+  assertGone,
   codeOf,
   eventually,
   fixture,
@@ -29,8 +30,6 @@ import {
 } from "./support.ts"
 
 afterEach(() => void vi.restoreAllMocks())
-
-const assertGone = (pids: ReadonlyArray<number>) => assert.isEmpty(pids.filter(isAlive))
 
 describe.each([false, true])("with tty %s, a process without the mark", (tty) => {
   for (const [where, cmd] of [

@@ -47,10 +47,11 @@ export const planLaunch = Effect.fnUntraced(function* (
   return { ...launch, cwd }
 })
 
-const withProfile = (host: Environment, profile: Environment | undefined): Environment =>
-  profile?.["PATH"] === undefined
-    ? { ...host, ...profile }
-    : { ...host, ...profile, PATH: mergePaths(host["PATH"] ?? "", profile["PATH"]) }
+const withProfile = (host: Environment, profile: Environment | undefined): Environment => {
+  if (profile === undefined) return host
+  const path = profile["PATH"]
+  return { ...host, ...profile, ...(path !== undefined && { PATH: mergePaths(host["PATH"] ?? "", path) }) }
+}
 
 const findShell = (
   named: string | undefined,
