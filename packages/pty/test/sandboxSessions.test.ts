@@ -65,16 +65,57 @@ describe.skipIf(!["bwrap", "curl", "git", "python3"].every(has))("in the sandbox
           const typedInto = yield* shell.exec({ cmd: "bash --norc", tty: true, ...prompt })
           const idle = yield* shell.exec({ cmd: "cat", tty: true, ...prompt })
           const background = yield* shell.exec({ cmd: "sleep 600 &" })
+          const finished = yield* shell.exec({ cmd: "true" })
           execSync("git config user.name someone", { cwd })
           const typed = shell.write(typedInto.id, { input: "echo '#planted' >>.git/config\n", wait })
           for (const call of [typed, shell.poll(idle.id, { wait })]) {
             assert.match((yield* Effect.flip(call)).message, /\.git\/config was replaced from outside/)
           }
           yield* Stream.runDrain(shell.follow(background.id))
+          assert.match(JSON.stringify((yield* shell.poll(background.id)).notes), /was replaced from outside/)
+          assert.isEmpty((yield* shell.poll(finished.id)).notes)
           assert.isTrue(yield* succeeds(shell, "! echo '#planted' >>.git/config"))
         })
       )
       assert.notInclude(readFileSync(join(cwd, ".git/config"), "utf8"), "planted")
+    })
+  )
+
+  it.live("a repository that came after the start is guarded, and so is the pointer to a submodule", () =>
+    Effect.gen(function* () {
+      const [cwd, origin] = [yield* scratch, yield* scratch]
+      execSync("git init -q; git -c user.name=t -c user.email=t@example.com commit -qm a --allow-empty", {
+        cwd: origin
+      })
+      yield* sandboxed(
+        { cwd },
+        Effect.fnUntraced(function* (shell) {
+          execSync(`git init -q; git -c protocol.file.allow=always submodule -q add ${origin} sub`, { cwd })
+          assert.isTrue(yield* succeeds(shell, "touch sub/file && ! echo 'gitdir: ..' >sub/.git"))
+          const planted = yield* Effect.flip(shell.exec({ cmd: "echo .. >.git/commondir", wait }))
+          assert.include(planted.message, "The sandbox undid a change")
+        })
+      )
+    })
+  )
+
+  it.live("the proxy passes on headers that have no body yet, and an answer that comes before the upload", () =>
+    Effect.gen(function* () {
+      const answering = (answer: string) =>
+        rawServer((socket) => socket.on("error", () => {}).once("data", () => socket.write(answer)))
+      const events = yield* answering("HTTP/1.1 200 OK\r\ntransfer-encoding: chunked\r\n\r\n")
+      const refusing = yield* answering("HTTP/1.1 401 No\r\ncontent-length: 0\r\n\r\n")
+      const { authority: echoing } = yield* mockServer({ host: "127.0.0.1", port: 0 })
+      yield* sandboxed(
+        { cwd: yield* scratch, allowHost: [events, refusing, `${echoing}`] },
+        Effect.fnUntraced(function* (shell) {
+          const opens = `import urllib.request as u; print(u.urlopen("http://${events}").status)`
+          assert.strictEqual((yield* shell.exec({ cmd: ["python3", "-c", opens], wait })).text, "200\n")
+          const upload = "curl -so /dev/null --expect100-timeout 60 -w '%{http_code} %{size_upload} ' -T big"
+          const cmd = `head -c 2000000 /dev/zero >big; ${upload} ${refusing}/; ${upload} ${echoing}/`
+          assert.strictEqual((yield* shell.exec({ cmd, wait })).text, "401 0 200 2000000 ")
+        })
+      )
     })
   )
 

@@ -91,7 +91,8 @@ export const makeSpawner = Effect.fnUntraced(function* ({
       terminate: (signal, grace) =>
         Effect.andThen(sent.record(signal, "SIGHUP", "SIGKILL"), tree.terminate(signal, grace))
     }
-    return breach === undefined ? process : yield* endingOnBreach(process, breach)
+    const isOccupied = Effect.map(trees.occupied, (occupied) => occupied.has(tree.id))
+    return breach === undefined ? process : yield* endingOnBreach(process, breach, isOccupied)
   }, Effect.uninterruptible)
 
   return { spawn, occupiedTrees: trees.occupied }

@@ -36,7 +36,8 @@ const endToEnd = <A>(headers: NodeJS.Dict<A>): NodeJS.Dict<A> =>
   Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_BY_HOP.has(name)))
 
 export const forward = (request: IncomingMessage, response: ServerResponse, target: Target, url: URL): void => {
-  const headers = { ...endToEnd(request.headers), host: url.host }
+  // A host that is asked to close may do so in the middle of an upload, and its early answer would be lost.
+  const headers = { ...endToEnd(request.headers), host: url.host, connection: "keep-alive" }
   const path = url.pathname + url.search
   const fail = (why: string): void =>
     void (response.headersSent ? response.destroy() : response.writeHead(502, "Bad Gateway").end(`${why}\n`))
@@ -46,10 +47,12 @@ export const forward = (request: IncomingMessage, response: ServerResponse, targ
       // Node frames the body anew, as this client's version of HTTP allows.
       const { "transfer-encoding": _, ...answered } = endToEnd(answer.headersDistinct)
       if (attempt(() => response.writeHead(answer.statusCode ?? 502, answered)) === undefined) return response.destroy()
+      response.flushHeaders()
       return pipeline(answer, response, () => {})
     })
   )
   if (upstream === undefined) return fail("The request is malformed.")
+  upstream.on("continue", () => response.writeContinue())
   upstream.on("upgrade", (_, socket) => {
     socket.destroy()
     fail("The proxy switches protocols only through CONNECT.")

@@ -43,49 +43,68 @@ export const guardGit = Effect.fnUntraced(function* (
     return real !== undefined && isWritable(real) ? [{ how: "--ro-bind", path: real }] : []
   }
 
-  const atStart = repositories()
-  // Only what exists can be made read-only, so a repository without a hooks directory has an empty one for the time.
-  const madeHooks = atStart.map((git) => join(git, "hooks")).filter((hooks) => attempt(() => (mkdirSync(hooks), true)))
-  // A new `commondir` would send git elsewhere for both, and so would a link that is replaced.
-  const absent = atStart.map((git) => join(git, "commondir")).filter((path) => !existsSync(path))
-  const links = atStart
-    .flatMap((git) => ["hooks", "config"].map((name) => join(git, name)))
-    .flatMap((path) => {
-      const target = attempt(() => readlinkSync(path))
-      return target === undefined ? [] : [{ path, target }]
-    })
-
-  const repair = (): string | undefined => {
-    const planted = absent.filter((path) => existsSync(path))
-    const replaced = links.filter(({ path, target }) => attempt(() => readlinkSync(path)) !== target)
-    for (const path of planted) attempt(() => rmSync(path, { recursive: true }))
-    for (const { path, target } of replaced) {
-      attempt(() => renameSync(path, `${path}.refused`))
-      attempt(() => symlinkSync(target, path))
-    }
-    return planted[0] ?? replaced[0]?.path
+  /** Each repository as it was when a command first found it. */
+  const known = new Map<string, Repository>()
+  const learn = (): void => {
+    for (const git of known.keys()) if (!existsSync(git)) known.delete(git)
+    for (const git of repositories()) if (!known.has(git)) known.set(git, guardRepository(git))
   }
-  yield* Effect.addFinalizer(() =>
+  const repair = (): string | undefined => [...known.values()].flatMap((repository) => repository.repair())[0]
+  yield* Effect.acquireRelease(Effect.sync(learn), () =>
     Effect.sync(() => {
       repair()
-      for (const hooks of madeHooks) attempt(() => rmdirSync(hooks))
+      for (const repository of known.values()) repository.release()
     })
   )
 
-  const mounts = (): Array<Mount> => [
-    // In a linked work tree `.git` is a file that says where the repository is.
-    ...writable
-      .map((root) => join(root, ".git"))
-      .filter((git) => attempt(() => statSync(git).isFile()))
-      .flatMap(readOnly),
-    // A directory that is a mount point cannot be renamed, and so cannot be swapped for another.
-    ...repositories()
-      .map((git) => realpathSync(git))
-      .filter(isWritable)
-      .flatMap((git): Array<Mount> => [{ how: "--bind", path: git }, ...sensitiveIn(git).flatMap(readOnly)])
-  ]
+  const mounts = (): Array<Mount> => {
+    learn()
+    const gits = [...known.keys()].map((git) => realpathSync(git))
+    return [
+      // In a linked work tree or a submodule, `.git` is a file that says where the repository is.
+      ...[...writable, ...gits.flatMap((git) => configuredPath(git, "worktree", git))]
+        .map((root) => join(root, ".git"))
+        .filter((git) => attempt(() => statSync(git).isFile()))
+        .flatMap(readOnly),
+      // A directory that is a mount point cannot be renamed, and so cannot be swapped for another.
+      ...gits
+        .filter(isWritable)
+        .flatMap((git): Array<Mount> => [{ how: "--bind", path: git }, ...sensitiveIn(git).flatMap(readOnly)])
+    ]
+  }
   return { mounts, repair }
 })
+
+interface Repository {
+  /** Gives the paths that it had to restore. */
+  readonly repair: () => ReadonlyArray<string>
+  readonly release: () => void
+}
+
+const guardRepository = (git: string): Repository => {
+  // Only what exists can be made read-only, so a repository without a hooks directory has an empty one for the time.
+  const hooks = join(git, "hooks")
+  const madeHooks = attempt(() => mkdirSync(hooks, { recursive: true })) !== undefined
+  // A new `commondir` would send git elsewhere for hooks and config, and so would a link that is replaced.
+  const absent = [join(git, "commondir")].filter((path) => !existsSync(path))
+  const links = [hooks, join(git, "config")].flatMap((path) => {
+    const target = attempt(() => readlinkSync(path))
+    return target === undefined ? [] : [{ path, target }]
+  })
+  return {
+    repair: () => {
+      const planted = absent.filter((path) => existsSync(path))
+      const replaced = links.filter(({ path, target }) => attempt(() => readlinkSync(path)) !== target)
+      for (const path of planted) attempt(() => rmSync(path, { recursive: true }))
+      for (const { path, target } of replaced) {
+        attempt(() => renameSync(path, `${path}.refused`))
+        attempt(() => symlinkSync(target, path))
+      }
+      return [...planted, ...replaced.map(({ path }) => path)]
+    },
+    release: () => void (madeHooks && attempt(() => rmdirSync(hooks)))
+  }
+}
 
 const isRepository = (path: string): boolean => existsSync(join(path, "HEAD")) && existsSync(join(path, "objects"))
 
@@ -97,16 +116,15 @@ const directoriesIn = (path: string): Array<string> =>
 const withSubmodules = (path: string): Array<string> =>
   isRepository(path) ? [path, ...withSubmodules(join(path, "modules"))] : directoriesIn(path).flatMap(withSubmodules)
 
-const sensitiveIn = (git: string): Array<string> => {
-  const hooksPath = /^\s*hookspath\s*=\s*"?([^"\n]+?)"?\s*$/im.exec(
-    attempt(() => readFileSync(join(git, "config"), "utf8")) ?? ""
-  )?.[1]
-  return [
-    ...["hooks", "config", "config.worktree"].map((name) => join(git, name)),
-    ...directoriesIn(join(git, "worktrees")).flatMap((tree) => [
-      join(tree, "commondir"),
-      join(tree, "config.worktree")
-    ]),
-    ...(hooksPath === undefined ? [] : [resolve(dirname(git), hooksPath)])
-  ]
+/** The path that a repository's config has under this key, if it has one. */
+const configuredPath = (git: string, key: string, base: string): Array<string> => {
+  const config = attempt(() => readFileSync(join(git, "config"), "utf8")) ?? ""
+  const path = new RegExp(String.raw`^\s*${key}\s*=\s*"?([^"\n]+?)"?\s*$`, "im").exec(config)?.[1]
+  return path === undefined ? [] : [resolve(base, path)]
 }
+
+const sensitiveIn = (git: string): Array<string> => [
+  ...["hooks", "config", "config.worktree"].map((name) => join(git, name)),
+  ...directoriesIn(join(git, "worktrees")).flatMap((tree) => [join(tree, "commondir"), join(tree, "config.worktree")]),
+  ...configuredPath(git, "hookspath", dirname(git))
+]

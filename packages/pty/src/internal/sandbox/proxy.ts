@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
 import type * as Scope from "effect/Scope"
 import { randomUUID } from "node:crypto"
-import { createServer, type IncomingMessage } from "node:http"
+import { createServer, type IncomingMessage, type RequestListener } from "node:http"
 import type { Server, Socket } from "node:net"
 import { forward, tunnel } from "./forward.ts"
 import { allows, type HostRule, parseHost, type Target } from "./hosts.ts"
@@ -41,12 +41,16 @@ export const serveProxy = Effect.fnUntraced(function* (
     return { status: 403, reason }
   }
 
-  const server = createServer({ requestTimeout: 0 }, (request, response) => {
+  const serve: RequestListener = (request, response) => {
     const url = URL.parse(request.url ?? "")
     const admission = admit(request, url?.protocol === "http:" ? url.host : undefined, 80)
     if ("host" in admission) return url && forward(request, response, admission, url)
     return response.writeHead(admission.status, { "proxy-authenticate": CHALLENGE }).end(`${admission.reason}\n`)
-  }).on("connect", (request, client, head) => {
+  }
+
+  // It is for the host to say whether an upload may go on.
+  const server = createServer({ requestTimeout: 0 }, serve).on("checkContinue", serve)
+  server.on("connect", (request, client, head) => {
     const admission = admit(request, request.url, 443)
     if ("host" in admission) return tunnel(client, head, admission)
     client.end(
