@@ -104,6 +104,16 @@ describe.each(PROFILES)("a user of $shell", ({ shell: name, file, prepend }) => 
   )
 })
 
+it.live(
+  "bash's .bashrc is read once, whether or not its login file reads it",
+  Effect.fnUntraced(function* () {
+    for (const login of ["", "# . ~/.bashrc", ". ~/.bashrc"]) {
+      yield* homeWith("bash", { ".bash_profile": login, ".bashrc": "export READS=${READS}x" })
+      assert.strictEqual(yield* Effect.provide(run("echo $READS"), NodeUnifiedExec.layer()), "x\n")
+    }
+  })
+)
+
 describe("a profile does no harm", () => {
   const PROFILE = "export FROM_PROFILE=yes"
   for (const [what, text] of [
@@ -208,16 +218,23 @@ describe("on a pipe", () => {
       assert.strictEqual(rebased.text, "mine\n")
       for (const [editing, message] of [
         [`EDITOR="sed -i 1s/.*/one/" ${git}`, "one\n"],
+        [`VISUAL="sed -i 1s/.*/three/" ${git}`, "three\n"],
         [`${git} -c core.editor="sed -i '1s/.*/two/'"`, "two\n"]
       ]) {
         const cmd = `${editing} commit -q --amend >/dev/null 2>&1; git log -1 --format=%s`
         assert.strictEqual((yield* shell.exec({ cmd, cwd, wait })).text, message)
       }
-      const edited = yield* shell.exec({ cmd: 'sh -c "$EDITOR file"', cwd, wait })
-      assert.deepStrictEqual(
-        [edited.text, codeOf(edited)],
-        ["An editor needs a terminal. Run this with tty: true.\n", 1]
-      )
+      execSync("git config sequence.editor vim", { cwd })
+      for (const [editing, count] of [
+        [git, "3\n"],
+        [`${git} -c sequence.editor="sed -i 1s/pick/drop/"`, "2\n"]
+      ]) {
+        const cmd = `${editing} rebase -qi HEAD~ >/dev/null 2>&1; git rev-list --count HEAD`
+        assert.strictEqual((yield* shell.exec({ cmd, cwd, wait })).text, count)
+      }
+      for (const cmd of ['sh -c "$EDITOR file"', "$EDITOR file", '"$VISUAL" file']) {
+        assert.match((yield* shell.exec({ cmd, cwd, wait })).text, /an-editor-needs-tty:true: .*not found/)
+      }
       assert.strictEqual((yield* shell.exec({ cmd: "echo $EDITOR", tty: true })).text, "vim\n")
       assert.strictEqual((yield* shell.exec({ cmd: "echo $EDITOR $GIT_EDITOR", env: { EDITOR: "ed" } })).text, "ed\n")
     })

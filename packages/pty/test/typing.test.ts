@@ -93,6 +93,8 @@ it.live.skipIf(spawnSync("python3.13", ["-V"]).status !== 0)(
       const { text } = yield* shell.write(id, { input: "f(1) * 111\n", ...prompt })
       assert.match(text, new RegExp(`^${ending.length * 111}$`, "m"))
     }
+    const { text } = yield* shell.write(id, { input: "def g(x):\n    return x + 1\n\ng(41)\n", ...prompt })
+    assert.match(text, /^42$/m)
   })
 )
 

@@ -8,6 +8,13 @@ const pasted = (text: string) => `\x1b[200~${text}\x1b[201~`
 it.effect.each([
   ["lines with a tab are pasted", PASTES, { input: "a\n\tb\n" }, `${pasted("a\n\tb")}\r`],
   ["lines with an indent are pasted", PASTES, { input: "a\r\n b\r\n" }, `${pasted("a\n b")}\r`],
+  [
+    "lines whose last awaits the Enter key are pasted",
+    PASTES,
+    { input: "a\n\tb\nc", keys: ["Enter"] },
+    `${pasted("a\n\tb\nc")}\r`
+  ],
+  ["a last line that asks for completion is typed", PASTES, { input: "a\nec\t" }, "a\nec\t"],
   ["plain lines are typed", PASTES, { input: "a\nb\n" }, "a\nb\n"],
   ["an unfinished line is typed", PASTES, { input: "ec\t" }, "ec\t"],
   ["lines with a control key are typed", PASTES, { input: "\x1b\tb\n" }, "\x1b\tb\n"],

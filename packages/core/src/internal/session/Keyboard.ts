@@ -124,7 +124,7 @@ export const makeKeyboard = Effect.fnUntraced(function* (
   const textToSend = Effect.fnUntraced(function* ({ text, isExact, paste }: Typed, interrupts: boolean) {
     // Ctrl-C must not wait for the screen.
     if (display === undefined || isExact || interrupts || text.length === 0) return text
-    const modes = yield* display.modes
+    const modes = yield* display.atCursor
     const mode = yield* process.terminal?.mode ?? Effect.succeed({ isRaw: false, swapsLineEnds: false })
     // What goes ahead of the text may start another program, which takes no pastes.
     const bracketedPaste = modes.bracketedPaste && queue?.isIdle() === true

@@ -28,10 +28,14 @@ const C1_LEAD = 0xc2
 
 export type Modes = Pick<Emulator, "alternate" | "applicationCursor" | "bracketedPaste">
 
+export type AtCursor = Modes & Pick<Emulator, "beforeCursor">
+
 /** A terminal's screen, as a reader of the output. Whatever is asked of it, it first catches up. */
 export interface Display {
   readonly size: () => Size
   readonly modes: Effect.Effect<Modes>
+  /** Costlier than `modes`, since lines that only scroll are emulated for it. */
+  readonly atCursor: Effect.Effect<AtCursor>
   readonly screen: Effect.Effect<Screen>
   readonly resize: (size: Size) => Effect.Effect<void>
   readonly onAnswer: Emulator["onAnswer"]
@@ -112,12 +116,15 @@ export const makeDisplay = Effect.fnUntraced(function* (
     }
   })
 
+  const modes = (): Modes => {
+    const { alternate, applicationCursor, bracketedPaste } = emulator
+    return { alternate, applicationCursor, bracketedPaste }
+  }
+
   return {
     size: () => emulator.size,
-    modes: afterScanning(() => {
-      const { alternate, applicationCursor, bracketedPaste } = emulator
-      return { alternate, applicationCursor, bracketedPaste }
-    }),
+    modes: afterScanning(modes),
+    atCursor: afterEmulating(() => ({ ...modes(), beforeCursor: emulator.beforeCursor })),
     screen: afterEmulating(() => emulator.read()),
     resize: (to) => afterEmulating(() => emulator.resize(to)),
     onAnswer: (listener) => emulator.onAnswer(listener),

@@ -44,6 +44,8 @@ export interface Emulator {
   readonly alternate: boolean
   readonly applicationCursor: boolean
   readonly bracketedPaste: boolean
+  /** The text of the cursor's row, up to the cursor. */
+  readonly beforeCursor: string
   /** Gives `listener` the answers to the program's queries, such as where the cursor is. */
   onAnswer(listener: (answer: string) => void): void
   write(chunk: Uint8Array | string): void
@@ -83,6 +85,10 @@ export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.
     },
     get bracketedPaste() {
       return terminal.modes.bracketedPasteMode
+    },
+    get beforeCursor() {
+      const { active } = terminal.buffer
+      return active.getLine(active.baseY + active.cursorY)?.translateToString(false, 0, active.cursorX) ?? ""
     },
     onAnswer: (listener) => void terminal.onData((answer) => answer !== "" && listener(answer)),
     write(chunk) {

@@ -1,6 +1,6 @@
 /** Turns a caller's text into what a person's keyboard, or their paste, would send. */
 import type { TerminalMode } from "../../ProcessBackend.ts"
-import type { Modes } from "./Display.ts"
+import type { AtCursor } from "./Display.ts"
 
 /** A longer line is data, not an answer. */
 const MAX_ANSWER = 4096
@@ -10,21 +10,27 @@ const PASTE_END = "\x1b[201~"
 
 const FINAL_NEWLINE = /\r?\n$/
 const TAB_OR_INDENT = /\t|^ /m
+const UNINDENTED_LAST_LINE = /\n\S[^\n]*$/
+const PYTHON_PROMPT = ">>> "
 
 /** Any other control character is meant as a key, and an escape could end the paste early. */
 // oxlint-disable-next-line no-control-regex
 const KEY = /[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]|\r(?!\n)/
 
-export type TerminalState = Pick<Modes, "alternate" | "bracketedPaste"> & TerminalMode
+export type TerminalState = Pick<AtCursor, "alternate" | "bracketedPaste" | "beforeCursor"> & TerminalMode
 
 /** `paste` overrides the choice between typing and pasting. */
 export const asTyped = (text: string, paste: boolean | undefined, terminal: TerminalState): string => {
   const body = text.replace(FINAL_NEWLINE, "")
   const endsLine = body.length < text.length
   // A line editor takes a typed tab for completion, and adds its own indent to a typed one.
-  const needsPaste = endsLine && !terminal.alternate && TAB_OR_INDENT.test(body) && !KEY.test(body)
+  const hasLines = text.includes("\n") && !text.endsWith("\t")
+  const needsPaste = hasLines && !terminal.alternate && TAB_OR_INDENT.test(body) && !KEY.test(body)
   if (terminal.bracketedPaste && (paste ?? needsPaste)) {
-    return PASTE_START + body.replaceAll("\r\n", "\n").replaceAll("\x1b", "␛") + PASTE_END + (endsLine ? "\r" : "")
+    // Python runs several statements only if the last has its own line end. To a shell, that would be one more line.
+    const isComplete = terminal.beforeCursor === PYTHON_PROMPT && UNINDENTED_LAST_LINE.test(body)
+    const pasted = isComplete ? text : body
+    return PASTE_START + pasted.replaceAll("\r\n", "\n").replaceAll("\x1b", "␛") + PASTE_END + (endsLine ? "\r" : "")
   }
   if (terminal.swapsLineEnds) return text.replaceAll(/\r?\n/g, "\r")
   // Several lines keep their line feeds. The first may start a program that reads the rest, and that needs them.

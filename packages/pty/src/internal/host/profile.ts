@@ -6,8 +6,10 @@ import type * as Scope from "effect/Scope"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
 import type { Process, SpawnRequest } from "@unified-exec/core/ProcessBackend"
 import { randomUUID } from "node:crypto"
-import { existsSync } from "node:fs"
+import { existsSync, readFileSync } from "node:fs"
 import { homedir } from "node:os"
+import { basename, join } from "node:path"
+import { attempt } from "../os/errors.ts"
 import { findProgram } from "../os/paths.ts"
 import type { Environment } from "../os/Starter.ts"
 import { realSleep } from "../os/time.ts"
@@ -40,7 +42,7 @@ export const captureProfile = Effect.fnUntraced(function* (spawn: Spawn): Effect
 
   // An interactive profile may replace the shell with another program. The rest of the profile is still worth having.
   const capture = Effect.filterOrElse(
-    readEnvironment(spawn, [shell, "-l", "-i"], overrides),
+    readEnvironment(spawn, [shell, "-l", "-i"], overrides, missesBashrc(shell) ? ". ~/.bashrc; " : ""),
     Predicate.isNotUndefined,
     () =>
       Effect.andThen(
@@ -69,9 +71,17 @@ const usersShell = (): string | undefined => {
   return path ?? defaultShell("")
 }
 
+/** A terminal on Linux reads `.bashrc`. A login bash only does if the first login file that it finds tells it to. */
+const missesBashrc = (shell: string): boolean => {
+  const loginFile = [".bash_profile", ".bash_login", ".profile"]
+    .map((name) => attempt(() => readFileSync(join(homedir(), name), "utf8")))
+    .find(Predicate.isNotUndefined)
+  return basename(shell).startsWith("bash") && !/^[^#\n]*\.bashrc/m.test(loginFile ?? "")
+}
+
 /** The shell has no terminal and no input, so a prompt reads the end of input at once. All that it started is ended. */
 const readEnvironment = Effect.fnUntraced(
-  function* (spawn: Spawn, shell: ReadonlyArray<string>, env: Environment) {
+  function* (spawn: Spawn, shell: ReadonlyArray<string>, env: Environment, first: string = "") {
     const marker = randomUUID()
     const dump = new RegExp(`${marker}<(.*)>${marker}`, "s")
     const dumped = yield* Deferred.make<string>()
@@ -84,7 +94,7 @@ const readEnvironment = Effect.fnUntraced(
       if (text !== undefined) Deferred.doneUnsafe(dumped, Effect.succeed(text))
     }
     const { exited, terminate } = yield* spawn({
-      command: [...shell, "-c", `printf '%s<' ${marker}; /usr/bin/env -0; printf '>%s' ${marker}`],
+      command: [...shell, "-c", `${first}printf '%s<' ${marker}; /usr/bin/env -0; printf '>%s' ${marker}`],
       cwd: existsSync(homedir()) ? homedir() : "/",
       env,
       shell: undefined,

@@ -21,15 +21,21 @@ const ON_TERMINAL: Environment = { TERM: "xterm-256color" }
 /** Python holds back what it prints to a pipe. */
 const ON_PIPE: Environment = { TERM: "dumb", PYTHONUNBUFFERED: "1" }
 
-/** An editor on a pipe would wait for ever. Git keeps the message that it has, and other programs are told why not. */
-const REFUSING_EDITOR = `sh -c 'echo "An editor needs a terminal. Run this with tty: true." >&2; exit 1'`
+/**
+ * An editor on a pipe would wait for ever. Git keeps the text that it has, and other programs fail to find this one.
+ * It is one word, because some give the variable to a shell, some split it, and some run it as it is.
+ */
+const NO_SUCH_EDITOR = "an-editor-needs-tty:true"
 
-/** It would hide an editor that the line itself names, by `git -c core.editor=…` or `EDITOR=…`, so it runs that one. */
+const setByLine = (key: string): string => `$(git config --show-scope ${key} | sed -n "s/^command.//p")`
+
+/** They would hide an editor that the line itself names, as by `git -c core.editor=…` or `EDITOR=…`, so they run that. */
 const GIT_EDITOR =
-  `f() { e=$(git config --show-scope core.editor | sed -n "s/^command.//p"); ` +
-  `case $EDITOR in *tty:*) ;; *) e=\${e:-$EDITOR} ;; esac; eval "\${e:-:}" '"$@"'; }; f`
+  `f() { for e in "${setByLine("core.editor")}" "$VISUAL" "$EDITOR" :; do ` +
+  `case $e in "" | ${NO_SUCH_EDITOR}) ;; *) break ;; esac; done; eval "$e" '"$@"'; }; f`
+const GIT_SEQUENCE_EDITOR = `g() { e=${setByLine("sequence.editor")}; eval "\${e:-\${GIT_EDITOR:-:}}" '"$@"'; }; g`
 
-const NO_EDITOR: Environment = { GIT_EDITOR, EDITOR: REFUSING_EDITOR, VISUAL: REFUSING_EDITOR }
+const NO_EDITOR: Environment = { GIT_EDITOR, GIT_SEQUENCE_EDITOR, EDITOR: NO_SUCH_EDITOR, VISUAL: NO_SUCH_EDITOR }
 
 /** A profile would set these to programs that wait for a person. */
 export const PAGERS_AND_EDITORS: ReadonlyArray<string> = ["PAGER", "GIT_PAGER", ...Object.keys(NO_EDITOR)]
