@@ -42,7 +42,27 @@ const CHOSEN: ReadonlyArray<readonly [Conversation, RegExp]> = [
   [[{ cmd: "sleep .5", yield_time_ms: 250 }, {}, {}], /code 0.*code 0/s],
   [[{ cmd: "echo $TERM; stty size", tty: true }], /xterm-256color\n40 120/],
   [[{ cmd: "echo ran", shell: "/no/such/shell" }], /was not found/],
-  [[{ cmd: "echo ran", yield_time_ms: "1000" }], /Output:\nran/]
+  [[{ cmd: "echo ran", yield_time_ms: "1000" }], /Output:\nran/],
+  [[{ cmd: "shopt login_shell", login: true }], /\ton/],
+  [[{ cmd: "echo $PYTHONUNBUFFERED $EDITOR" }], /1 an-editor/],
+  [[{ cmd: "apply_patch <<'E'\n*** Begin Patch\n*** Add File: new\n+text\n*** End Patch\nE" }], /not found/],
+  [[{ cmd: "stty raw -echo; head -c2 | od -An -c", tty: true, yield_time_ms: 500 }, { chars: "y\n" }], /y +\\r/],
+  [
+    [
+      { cmd: "TERM=xterm bash --norc", tty: true, yield_time_ms: 500 },
+      { chars: "od -An -c <<E\n\tx\nE\n", yield_time_ms: 500 }
+    ],
+    /\\t +x/
+  ],
+  [[{ cmd: "echo ran", timeout: 5 }], /Ignored as unknown/],
+  [
+    [
+      { cmd: "sleep .4; head -1", stdin: true, yield_time_ms: 250 },
+      { chars: "a\n", yield_time_ms: 1000 }
+    ],
+    /Output:\na/
+  ],
+  [[{ cmd: "sleep 1 &" }], /live on/]
 ]
 
 const converse = async (peer: ToolPeer, [exec, ...writes]: Conversation): Promise<string> => {

@@ -1,11 +1,12 @@
 /** Floods of generated escape sequences, under caps on time, stalls and memory. */
-import { UnifiedExec, Until } from "@unified-exec/core"
-import { NodeUnifiedExec } from "@unified-exec/pty"
+import { openShell } from "@unified-exec/pty/PromiseShell"
 import { Clock, Effect, Random } from "effect"
 import assert from "node:assert/strict"
 import { rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
+import { useEveryWay } from "../bench/support/everyWay.ts"
+import { longestStall } from "../bench/support/stats.ts"
 import type { Trial } from "./trials.ts"
 
 const FLOOD_BYTES = 200_000
@@ -48,17 +49,6 @@ const tokens = (most: number): Effect.Effect<string> =>
     Effect.map(Effect.replicateEffect(token, count), (parts) => parts.join(""))
   )
 
-const useEveryWay = Effect.fnUntraced(function* (path: string, tty: boolean) {
-  const shell = yield* UnifiedExec
-  const waiting = { until: Until.pattern("never[0-9]"), wait: 30_000 }
-  // With the echo on, the terminal's answers would be output too.
-  let reply = yield* shell.exec({ cmd: `stty -echo 2>/dev/null; cat '${path}'`, tty, ...waiting })
-  while (reply.status._tag === "Running") reply = yield* shell.poll(reply.id, waiting)
-  if (tty) yield* shell.screen(reply.id)
-  yield* shell.readLog(reply.id, { maxBytes: 40_000 })
-  yield* shell.readLog(reply.id, { pattern: "never[0-9]" })
-})
-
 export const escapes: Trial = ({ count, seconds, seed }) =>
   Effect.gen(function* () {
     const end = (yield* Clock.currentTimeMillis) + seconds * 1000
@@ -66,22 +56,20 @@ export const escapes: Trial = ({ count, seconds, seed }) =>
       Effect.sync(() => rmSync(file, { force: true }))
     )
     const worst = { seconds: 0, stall: 0, residentMiB: 0 }
-    let lastTurn = performance.now()
-    const onTurn = (): void => {
-      worst.stall = Math.max(worst.stall, Math.round(performance.now() - lastTurn))
-      lastTurn = performance.now()
-    }
-    yield* Effect.acquireRelease(
-      Effect.sync(() => setInterval(onTurn, 1)),
-      (timer) => Effect.sync(() => clearInterval(timer))
+    const shell = yield* Effect.acquireRelease(
+      Effect.promise(() => openShell()),
+      (opened) => Effect.promise(() => opened.close())
     )
+    // With the echo on, the terminal's answers would be output too.
+    const cmd = `stty -echo 2>/dev/null; cat '${path}'`
 
     let floods = 0
     for (; floods < count && (yield* Clock.currentTimeMillis) < end; floods++) {
       const [start, unit] = [yield* tokens(4), yield* tokens(5)]
       writeFileSync(path, start + unit.repeat(Math.ceil(FLOOD_BYTES / Buffer.byteLength(unit))))
       const began = performance.now()
-      yield* Effect.forEach([false, true], (tty) => useEveryWay(path, tty))
+      const stall = yield* Effect.promise(() => longestStall(() => useEveryWay(shell, cmd)))
+      worst.stall = Math.max(worst.stall, Math.round(stall))
       worst.seconds = Math.max(worst.seconds, Math.round(performance.now() - began) / 1000)
       worst.residentMiB = Math.max(worst.residentMiB, Math.round(process.memoryUsage.rss() / 2 ** 20))
       const isWithinCaps =
@@ -89,4 +77,4 @@ export const escapes: Trial = ({ count, seconds, seed }) =>
       assert.ok(isWithinCaps, JSON.stringify({ start, unit, worst }))
     }
     return `${floods} floods; at worst ${worst.seconds} s, a stall of ${worst.stall} ms and ${worst.residentMiB} MiB resident`
-  }).pipe(Effect.scoped, Random.withSeed(seed), Effect.provide(NodeUnifiedExec.layer()))
+  }).pipe(Effect.scoped, Random.withSeed(seed))

@@ -1,9 +1,9 @@
 /** Output of shapes that are costly to clean, emulate or search. */
-import { Until } from "@unified-exec/core"
 import type { PromiseShell } from "@unified-exec/pty/PromiseShell"
 import assert from "node:assert/strict"
 import { writeFileSync } from "node:fs"
 import { join } from "node:path"
+import { useEveryWay } from "../support/everyWay.ts"
 import { atMost, type Contender, type Job } from "../support/Job.ts"
 import { scratchIn, shellIn } from "../support/setting.ts"
 import { longestStall, time } from "../support/stats.ts"
@@ -23,22 +23,6 @@ const SHAPES: Readonly<Record<string, (bytes: number) => string>> = {
   "screen switches": repeated("\x1b[?1049h\x1b[?1049l"),
   resets: repeated("\x1bc"),
   "binary lines": repeated("\0\x01\n")
-}
-
-const NEVER = "never[0-9]"
-
-/** Prints the file on a pipe and on a terminal, with a pattern to wait for, and then reads it in every way. */
-const useEveryWay = async (shell: PromiseShell, path: string): Promise<void> => {
-  for (const tty of [false, true]) {
-    const waiting = { until: Until.pattern(NEVER), wait: 30_000 }
-    let reply = await shell.exec({ cmd: ["cat", path], tty, ...waiting })
-    while (reply.status._tag === "Running") reply = await shell.poll(reply.id, waiting)
-    assert.equal(reply.status.code, 0)
-    if (tty) await shell.screen(reply.id)
-    await shell.awaitEnd(reply.id)
-    await shell.readLog(reply.id, { maxBytes: 40_000 })
-    assert.deepEqual((await shell.readLog(reply.id, { pattern: NEVER })).lines, [])
-  }
 }
 
 const forEachShape = async (
@@ -73,7 +57,7 @@ export const awkwardTime: Job = {
       [1, 10],
       (shell, path) => () =>
         time(
-          () => useEveryWay(shell, path),
+          () => useEveryWay(shell, ["cat", path]),
           () => {}
         )
     ),
@@ -90,7 +74,7 @@ export const awkwardStall: Job = {
   unit: "ms",
   rounds: 1,
   prepare: (cleanup) =>
-    forEachShape(cleanup, [1, 10], (shell, path) => () => longestStall(() => useEveryWay(shell, path))),
+    forEachShape(cleanup, [1, 10], (shell, path) => () => longestStall(() => useEveryWay(shell, ["cat", path]))),
   targets: [atMost(50, "Milliseconds", (of) => worst((name) => Math.max(of(`${name}, 1 MB`), of(`${name}, 10 MB`))))]
 }
 

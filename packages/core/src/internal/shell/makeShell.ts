@@ -60,11 +60,14 @@ export const makeShell = Effect.fnUntraced(function* (
     yield* session.process.terminal?.resize(size) ?? Effect.void
   })
 
-  const setup: Shell["setup"] = Effect.map(backend.surroundings ?? Effect.succeed({}), (surroundings) => ({
-    ...surroundings,
-    platform: backend.platform,
-    limits: Struct.pick(limits, Struct.keys(Setup.fields.limits.fields))
-  }))
+  // Every tool call asks for it.
+  const setup: Shell["setup"] = yield* Effect.cached(
+    Effect.map(backend.surroundings ?? Effect.succeed({}), (surroundings) => ({
+      ...surroundings,
+      platform: backend.platform,
+      limits: Struct.pick(limits, Struct.keys(Setup.fields.limits.fields))
+    }))
+  )
 
   const calls = makeCalls({ backend, limits, pause, authorize, launch, find })
   const views = makeViews({ table, bus, find, backlog: limits.subscriberBytes })
