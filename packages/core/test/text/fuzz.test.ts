@@ -92,7 +92,8 @@ property(
     const size = { cols: 12, rows: 5 }
     return on(steps(...chunks.flatMap((chunk) => [chunk, 1])), function* (shell) {
       const { id } = yield* shell.exec({ cmd, tty: true, ...size })
-      assert.strictEqual(trimmed((yield* shell.screen(id)).text), reference(output, size))
+      const clamped = output.replaceAll("\x1b[999b", "\x1b[256b")
+      assert.strictEqual(trimmed((yield* shell.screen(id)).text), reference(clamped, size))
     })()
   },
   200

@@ -3,7 +3,7 @@ import { boundaryBefore, ESC } from "../output/utf8.ts"
 import type { Work } from "../runtime/slices.ts"
 import type { ShowLine } from "./lineText.ts"
 import type { Listing, Reader } from "./Listing.ts"
-import { splitLines } from "./scan.ts"
+import { linesOf } from "./scan.ts"
 
 /** A line of redraws may clean down to a few words, so this much of it is gathered before giving up on it. */
 const MIN_GATHERED = 1024 * 1024
@@ -58,10 +58,10 @@ export const rangeReader = (listing: Listing, range: Range, show: ShowLine): Rea
   }
 
   return {
-    *visit({ start, end, bytes, cut }) {
-      if (end.line < range.startLine) return undefined
-      for (const [index, part] of splitLines(bytes).entries()) {
-        if ((yield* gather(start.line + index, start.column, part, cut)) === "stop") return "stop"
+    *visit(block) {
+      if (block.end.line < range.startLine) return undefined
+      for (const [number, part] of linesOf(block)) {
+        if ((yield* gather(number, block.start.column, part, block.cut)) === "stop") return "stop"
         yield
       }
       return undefined

@@ -64,14 +64,12 @@ export const scan = Effect.fnUntraced(function* (
   if (bytes.length > 0) yield* stopsAfter(bytes.length, false)
 })
 
-/** The lines of a block, without their line feeds. */
-export const splitLines = (bytes: Uint8Array): Array<Uint8Array> => {
-  const lines: Array<Uint8Array> = []
-  for (let start = 0; start < bytes.length;) {
+/** The lines of a block with their numbers, and without their line feeds. An array of them would outlive the young heap. */
+export function* linesOf({ start: { line }, bytes }: Block): Generator<readonly [number: number, bytes: Uint8Array]> {
+  for (let start = 0, number = line; start < bytes.length; number++) {
     const found = bytes.indexOf(LF, start)
     const end = found === -1 ? bytes.length : found
-    lines.push(bytes.subarray(start, end))
+    yield [number, bytes.subarray(start, end)]
     start = end + 1
   }
-  return lines
 }

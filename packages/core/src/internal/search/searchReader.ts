@@ -1,7 +1,7 @@
 import type { Work } from "../runtime/slices.ts"
 import type { Listing, Reader } from "./Listing.ts"
 import { cannotMatch, type Found, LongLine, matchLine, type Query, textToSearch } from "./matchLine.ts"
-import { type Block, splitLines } from "./scan.ts"
+import { type Block, linesOf } from "./scan.ts"
 
 export interface Search extends Query {
   readonly startLine: number
@@ -41,19 +41,20 @@ export const searchReader = (listing: Listing, search: Search): Reader => {
     return found && consider([found])
   }
 
-  function* visitPart({ start, bytes, cut }: Block): Work<"stop" | undefined> {
+  function* visitPart(block: Block): Work<"stop" | undefined> {
+    const { start, cut } = block
     long ??= new LongLine(start.line, search)
-    yield* long.feed(splitLines(bytes)[0] ?? bytes, start.column, cut)
+    for (const [, part] of linesOf(block)) yield* long.feed(part, start.column, cut)
     return cut ? undefined : finishLongLine()
   }
 
-  function* visitLines({ start, bytes }: Block): Work<"stop" | undefined> {
-    const canSkip = owed === 0 && cannotMatch(textToSearch(bytes, search), search)
+  function* visitLines(block: Block): Work<"stop" | undefined> {
+    const canSkip = owed === 0 && cannotMatch(textToSearch(block.bytes, search), search)
     if (canSkip && context === 0) return undefined
-    const lines = splitLines(bytes)
-    const first = canSkip ? Math.max(0, lines.length - context) : 0
-    for (const [index, line] of lines.slice(first).entries()) {
-      if (consider(yield* matchLine(start.line + first + index, line, search)) === "stop") return "stop"
+    const first = canSkip ? block.end.line - context : 0
+    for (const [number, line] of linesOf(block)) {
+      if (number < first) continue
+      if (consider(yield* matchLine(number, line, search)) === "stop") return "stop"
       yield
     }
     return undefined

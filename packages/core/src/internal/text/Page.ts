@@ -228,7 +228,9 @@ export class Page {
     if (!this.#isNoted) this.#isNoted = this.#noteLoss(this.#col, this.#col + 2 * text.length)
     const gap = this.#col - line.length
     const start = gap > 1 ? line.length + Math.max(1, this.#spend(gap)) : this.#col
-    this.#col = line.write(start, text)
+    // Cells for an indent would be a great deal of garbage from a few bytes.
+    if (line.length + line.fixedLength === 0) this.#lines[this.#row] = " ".repeat(start) + text
+    else this.#col = line.write(start, text)
     this.#printed = true
   }
 
