@@ -224,12 +224,12 @@ describe("on a pipe", () => {
         const cmd = `${editing} commit -q --amend >/dev/null 2>&1; git log -1 --format=%s`
         assert.strictEqual((yield* shell.exec({ cmd, cwd, wait })).text, message)
       }
-      execSync("git config sequence.editor vim", { cwd })
+      execSync("git config sequence.editor false", { cwd })
       for (const [editing, count] of [
         [git, "3\n"],
         [`${git} -c sequence.editor="sed -i 1s/pick/drop/"`, "2\n"]
       ]) {
-        const cmd = `${editing} rebase -qi HEAD~ >/dev/null 2>&1; git rev-list --count HEAD`
+        const cmd = `${editing} rebase -qi HEAD~ >/dev/null 2>&1 && git rev-list --count HEAD`
         assert.strictEqual((yield* shell.exec({ cmd, cwd, wait })).text, count)
       }
       for (const cmd of ['sh -c "$EDITOR file"', "$EDITOR file", '"$VISUAL" file']) {

@@ -81,6 +81,11 @@ property(
   60
 )
 
+it.each(["\x1b[999Gx\n", "x\x1b[999b"])("a flood of %j is held to that too", (unit) => {
+  const output = unit.repeat(5000)
+  assert.isAtMost(finish(new Cleaner().takeAfter(output, 100)).text.length, 3 * output.length + 70_000)
+})
+
 property(
   "the screen's shortcuts change nothing, however the output is chunked",
   { output: outputOf(ANYTHING), step: Schema.Literals([3, 17, 60, 4096]) },
