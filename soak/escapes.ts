@@ -10,7 +10,8 @@ import { longestStall } from "../bench/support/stats.ts"
 import type { Trial } from "./trials.ts"
 
 const FLOOD_BYTES = 200_000
-const CAPS = { seconds: 30, stall: 250, residentMiB: 600 }
+/** Resident memory may rise by the host's budget. */
+const CAPS = { seconds: 30, stall: 250, residentMiB: 256 }
 
 const COUNTS = ["", "1", "2", "7", "120", "999", "65535", "2000000000", "3;9", "999;999"]
 const CONTROLS = "ABCDEFGHIJKLMPSTXZ@`abcdefghlmnrstu".split("")
@@ -63,6 +64,7 @@ export const escapes: Trial = ({ count, seconds, seed }) =>
     // With the echo on, the terminal's answers would be output too.
     const cmd = `stty -echo 2>/dev/null; cat '${path}'`
 
+    const before = process.memoryUsage.rss()
     let floods = 0
     for (; floods < count && (yield* Clock.currentTimeMillis) < end; floods++) {
       const [start, unit] = [yield* tokens(4), yield* tokens(5)]
@@ -71,10 +73,10 @@ export const escapes: Trial = ({ count, seconds, seed }) =>
       const stall = yield* Effect.promise(() => longestStall(() => useEveryWay(shell, cmd)))
       worst.stall = Math.max(worst.stall, Math.round(stall))
       worst.seconds = Math.max(worst.seconds, Math.round(performance.now() - began) / 1000)
-      worst.residentMiB = Math.max(worst.residentMiB, Math.round(process.memoryUsage.rss() / 2 ** 20))
+      worst.residentMiB = Math.max(worst.residentMiB, Math.round((process.memoryUsage.rss() - before) / 2 ** 20))
       const isWithinCaps =
         worst.seconds <= CAPS.seconds && worst.stall <= CAPS.stall && worst.residentMiB <= CAPS.residentMiB
       assert.ok(isWithinCaps, JSON.stringify({ start, unit, worst }))
     }
-    return `${floods} floods; at worst ${worst.seconds} s, a stall of ${worst.stall} ms and ${worst.residentMiB} MiB resident`
+    return `${floods} floods; at worst ${worst.seconds} s, a stall of ${worst.stall} ms and ${worst.residentMiB} MiB more resident`
   }).pipe(Effect.scoped, Random.withSeed(seed))
