@@ -37,6 +37,11 @@ export class Cells {
     return this.#columns.length
   }
 
+  /** Much of it can no longer be edited, and would take far less memory as text. */
+  get isOvergrown(): boolean {
+    return this.length > 2 * MAX_EDITABLE
+  }
+
   get fixedLength(): number {
     return this.#fixed.length
   }

@@ -56,6 +56,10 @@ export class Page {
     return this.#lines.length
   }
 
+  get lastLine(): string {
+    return textOf(this.#lines.at(-1) ?? "")
+  }
+
   get isOnNewLastLine(): boolean {
     return this.#row === this.#lines.length - 1 && this.#lines[this.#row] === ""
   }
@@ -231,6 +235,7 @@ export class Page {
     // Cells for an indent would be a great deal of garbage from a few bytes.
     if (line.length + line.fixedLength === 0) this.#lines[this.#row] = " ".repeat(start) + text
     else this.#col = line.write(start, text)
+    if (line.isOvergrown && this.#col === line.length) this.#lines[this.#row] = line.text
     this.#printed = true
   }
 
