@@ -6,16 +6,24 @@ import { parseArgs } from "node:util"
 import { awkwardStall, awkwardTime, searchFrames } from "./jobs/awkward.ts"
 import { floodMemory, idleSessions, importTime, longWaits, memoryBudget } from "./jobs/footprint.ts"
 import { crowdedMachine, largeHost, mcpServer, roundTrip, sandbox, shortCommand, wakeUp } from "./jobs/latency.ts"
+import { guessedPrompts } from "./jobs/prompts.ts"
+import { everydayTasks } from "./jobs/tasks.ts"
+import { manyWatched, shellCommand, wholeResult } from "./jobs/waits.ts"
 import { longFlood, pipeFlood, search, terminalFlood } from "./jobs/throughput.ts"
 import { CODEX_VERSION, enterCodexNamespace } from "./peers/codexInstall.ts"
 import { type Result, runJob } from "./support/Job.ts"
 import { chart, markdown } from "./support/report.ts"
 
 const JOBS = [
+  everydayTasks,
   shortCommand,
   largeHost,
   crowdedMachine,
   roundTrip,
+  shellCommand,
+  guessedPrompts,
+  wholeResult,
+  manyWatched,
   pipeFlood,
   longFlood,
   floodMemory,

@@ -1,6 +1,9 @@
 import { assert, it } from "@effect/vitest"
 import { Effect, Stream } from "effect"
 import { LanguageModel, type Response, Tool } from "effect/ai"
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join } from "node:path"
 import { agent } from "./agent.ts"
 
 it.live("a model drives a prompt through the toolkit, and mends its own mistake", () =>
@@ -22,7 +25,7 @@ it.live("a model drives a prompt through the toolkit, and mends its own mistake"
         Effect.sync((): Array<Response.PartEncoded> => {
           assert.deepStrictEqual(
             tools.map((tool) => Tool.getJsonSchema(tool)["required"]),
-            [["cmd"], ["session_id"], ["session_id"], ["session_id"], [], ["session_id"]]
+            [["cmd"], ["session_id"], [], ["session_id"], ["session_id"], [], ["session_id"]]
           )
           results = prompt.content
             .flatMap((message) => (message.role === "tool" ? message.content : []))
@@ -42,5 +45,29 @@ it.live("a model drives a prompt through the toolkit, and mends its own mistake"
     assert.match(results[0] ?? "", /^ok: .*session ID \d+.*Wait ended: input\nOutput:\nName\? $/s)
     assert.match(results[1] ?? "", /^failed: Invalid arguments: .*session_id/)
     assert.match(results[2] ?? "", /^ok: .*code 0.*Hello Ada\n$/s)
+  })
+)
+
+it.live("a model that has gone idle is woken by the end of its build", () =>
+  Effect.gen(function* () {
+    const directory = mkdtempSync(join(tmpdir(), "unified-exec-test-"))
+    yield* Effect.addFinalizer(() => Effect.sync(() => rmSync(directory, { recursive: true })))
+    const build = { cmd: "until [ -e go ]; do sleep .01; done; exit 2", workdir: directory, yield_time_ms: 250 }
+    let turn = 0
+
+    const model = yield* LanguageModel.make({
+      streamText: () => Stream.die("The agent does not stream"),
+      generateText: ({ prompt }) =>
+        Effect.sync((): Array<Response.PartEncoded> => {
+          if (++turn === 1) return [{ type: "tool-call", id: "build", name: "exec_command", params: build }]
+          if (turn === 2) writeFileSync(join(directory, "go"), "")
+          const last = prompt.content.at(-1)
+          return [{ type: "text", text: last?.role === "user" ? JSON.stringify(last.content) : "I will wait." }]
+        })
+    })
+
+    const answer = yield* Effect.provideService(agent("Build it"), LanguageModel.LanguageModel, model)
+    assert.match(answer, /Session \d+ exited with code 2 after/)
+    assert.strictEqual(turn, 3)
   })
 )

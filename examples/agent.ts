@@ -1,17 +1,27 @@
+import { UnifiedExec } from "@unified-exec/core"
 import { describedToolkit, ShellToolkitLayer } from "@unified-exec/core/ShellToolkit"
 import { NodeUnifiedExec } from "@unified-exec/pty"
-import { Effect, Layer } from "effect"
+import { Effect, Layer, Option, Stream } from "effect"
 import { Chat } from "effect/ai"
 
-const shell = Layer.provideMerge(ShellToolkitLayer, NodeUnifiedExec.layer())
+const tools = Layer.provideMerge(ShellToolkitLayer, NodeUnifiedExec.layer())
 
-/** Works on a task until the model stops calling tools. Provide any `LanguageModel` layer. */
+/** Waits for news of the sessions, at no cost in model calls. There is none if nothing runs, or after ten minutes. */
+const nextWakeUp = Effect.gen(function* () {
+  const shell = yield* UnifiedExec
+  const ids = (yield* shell.list).map(({ id }) => id)
+  return yield* Stream.runHead(Stream.timeout(shell.wakeUps({ ids }), "10 minutes"))
+})
+
+/** Works on a task until the model stops calling tools and nothing wakes it. Provide any `LanguageModel` layer. */
 export const agent = Effect.fn("agent")(function* (task: string) {
   const toolkit = yield* describedToolkit
   const chat = yield* Chat.empty
   let response = yield* chat.generateText({ prompt: task, toolkit })
-  for (let step = 1; step < 50 && response.toolCalls.length > 0; step++) {
-    response = yield* chat.generateText({ prompt: [], toolkit })
+  for (let step = 1; step < 50; step++) {
+    const prompt = response.toolCalls.length > 0 ? Option.some([]) : yield* nextWakeUp
+    if (Option.isNone(prompt)) break
+    response = yield* chat.generateText({ prompt: prompt.value, toolkit })
   }
   return response.text
-}, Effect.provide(shell))
+}, Effect.provide(tools))

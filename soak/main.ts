@@ -1,4 +1,4 @@
-/** Usage: pnpm soak [mix | terminals | sessions | repls | host-kills | escapes] [--seconds N] [--count N] [--seed TEXT] */
+/** Usage: pnpm soak [mix | terminals | sessions | repls | shells | host-kills | escapes] [--seconds N] [--count N] [--seed TEXT] */
 import { Effect } from "effect"
 import { mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
@@ -6,13 +6,14 @@ import { join } from "node:path"
 import { parseArgs } from "node:util"
 import { escapes } from "./escapes.ts"
 import { assertNothingLeft, holdings } from "./leftovers.ts"
-import { hostKills, mix, repls, sessions, terminals, type Trial } from "./trials.ts"
+import { hostKills, mix, repls, sessions, shells, terminals, type Trial } from "./trials.ts"
 
 const TRIALS: Readonly<Record<string, readonly [Trial, count: number]>> = {
   mix: [mix, Infinity],
   terminals: [terminals, 1000],
   sessions: [sessions, 1000],
   repls: [repls, 2000],
+  shells: [shells, 2000],
   "host-kills": [hostKills, 100],
   escapes: [escapes, Infinity]
 }

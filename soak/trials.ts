@@ -1,4 +1,4 @@
-import { UnifiedExec, Until } from "@unified-exec/core"
+import { PersistentShell, UnifiedExec, Until } from "@unified-exec/core"
 import { NodeUnifiedExec } from "@unified-exec/pty"
 import { Clock, Effect, Random } from "effect"
 import assert from "node:assert/strict"
@@ -84,6 +84,8 @@ export const sessions: Trial = ({ count }) =>
     return `${count} live sessions, no byte lost; heap at none, half and all of them: ${heaps.join(", ")} MiB`
   }).pipe(Effect.provide(NodeUnifiedExec.layer({ limits: { liveSessions: count } })))
 
+const EVERY_CORE_BUSY = `for n in $(seq ${navigator.hardwareConcurrency}); do while :; do :; done & done`
+
 const REPLS = [
   ["bash --norc", (n: number): string => `echo $((${n} * 3))x`],
   ["python3 -q", (n: number): string => `print(f"{${n} * 3}x")`],
@@ -106,9 +108,37 @@ export const repls: Trial = Effect.fnUntraced(function* ({ count }) {
     })
   )
   yield* talk
-  yield* shell.exec({ cmd: `for n in $(seq ${navigator.hardwareConcurrency}); do while :; do :; done & done` })
+  yield* shell.exec({ cmd: EVERY_CORE_BUSY })
   yield* talk
   return `${count} round trips to each of ${REPLS.length} programs, quiet and busy, each with its own answer`
+}, onService)
+
+/** Commands in real shells, typed and through a persistent shell, first on a quiet machine and then with every core busy. */
+export const shells: Trial = Effect.fnUntraced(function* ({ count }) {
+  const shell = yield* UnifiedExec
+  const lineFor = (n: number): string => `${n % 2 === 0 ? "" : "/bin/"}echo $((${n} * 3))x; (exit ${n % 200})`
+  const talk = Effect.fnUntraced(function* (name: string, flag: string) {
+    const { id } = yield* shell.exec({
+      cmd: `${name} ${flag}`,
+      env: { HISTFILE: "" },
+      tty: true,
+      until: Until.input,
+      wait
+    })
+    const persistent = yield* PersistentShell.make({ shell: name })
+    for (const n of range(count)) {
+      const { text, commands } = yield* shell.write(id, { input: `${lineFor(n)}\n`, until: Until.input, wait })
+      assert.deepEqual([text.match(/^\d+x$/gm), commands?.map(({ code }) => code)], [[`${n * 3}x`], [n % 200]], text)
+      const result = yield* persistent.run(lineFor(n))
+      assert.deepEqual([result.text, result.code], [`${n * 3}x\n`, n % 200])
+    }
+    yield* shell.kill(id)
+  }, Effect.scoped)
+  const both = Effect.andThen(talk("bash", "--norc"), talk("zsh", "-f"))
+  yield* both
+  yield* shell.exec({ cmd: EVERY_CORE_BUSY })
+  yield* both
+  return `${count} commands to bash and to zsh, typed and persistent, quiet and busy, each with its own output and code`
 }, onService)
 
 /** Hosts that are killed at random moments while they start commands. */

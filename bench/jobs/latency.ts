@@ -6,11 +6,7 @@ import { startMcp } from "../peers/mcp.ts"
 import { emptyCall, netTime, sessionOf } from "../peers/ToolPeer.ts"
 import { atLeast, atMost, type Job } from "../support/Job.ts"
 import { shellIn, throughTools } from "../support/setting.ts"
-import { longestStall, median, quantile, repeat, time } from "../support/stats.ts"
-
-/** A sample is the median of a few calls in a row, so that a contender is not timed on another's leftovers. */
-const batch = (count: number, sample: () => Promise<number>) => async (): Promise<number> =>
-  median(await repeat(count, sample))
+import { batch, longestStall, median, quantile, repeat, time } from "../support/stats.ts"
 
 const runsTrue = (shell: PromiseShell) =>
   batch(20, () =>
@@ -131,8 +127,8 @@ export const roundTrip: Job = {
     }
   },
   targets: [
-    atMost(5, "Milliseconds", (of) => of("library")),
-    atLeast(50, "Speed over Codex's", (of) => of("Codex") / of("MCP server"))
+    atMost(2, "Milliseconds", (of) => of("library")),
+    atLeast(125, "Speed over Codex's", (of) => of("Codex") / of("MCP server"))
   ]
 }
 

@@ -6,13 +6,29 @@ const figure = (value: number): string =>
 const table = (head: ReadonlyArray<string>, rows: ReadonlyArray<ReadonlyArray<string>>): string =>
   [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")
 
+/** Contenders that are named "row / column" make a table of their medians. */
+const crossTable = (contenders: Result["contenders"]): string => {
+  const cells = contenders.map(({ name, median }) => ({ keys: name.split(" / "), median }))
+  const [rows = [], columns = []] = [0, 1].map((axis) => [...new Set(cells.map(({ keys }) => keys[axis] ?? ""))])
+  const cell = (row: string, column: string): string => {
+    const value = cells.find(({ keys }) => keys[0] === row && keys[1] === column)?.median
+    return value === undefined ? "" : Number.isInteger(value) ? value.toLocaleString("en") : figure(value)
+  }
+  return table(
+    ["", ...columns],
+    rows.map((row) => [row, ...columns.map((column) => cell(row, column))])
+  )
+}
+
 export const markdown = ({ title, unit, contenders, targets }: Result): string =>
   [
     `### ${title}`,
-    table(
-      ["", `Median, ${unit}`, "Middle half"],
-      contenders.map(({ name, median, low, high }) => [name, figure(median), `${figure(low)} to ${figure(high)}`])
-    ),
+    contenders.every(({ name }) => name.includes(" / "))
+      ? crossTable(contenders)
+      : table(
+          ["", `Median, ${unit}`, "Middle half"],
+          contenders.map(({ name, median, low, high }) => [name, figure(median), `${figure(low)} to ${figure(high)}`])
+        ),
     targets
       .map(({ text, figure: value, met }) => `- ${text}: ${figure(value)}, ${met ? "met" : "**missed**"}`)
       .join("\n")

@@ -9,7 +9,7 @@ import { startMcp } from "../peers/mcp.ts"
 import type { ToolPeer } from "../peers/ToolPeer.ts"
 import type { Contender } from "./Job.ts"
 
-const withCodex = process.argv.includes("--codex")
+export const withCodex = process.argv.includes("--codex")
 
 export const shellIn = async (cleanup: AsyncDisposableStack, options?: Options): Promise<PromiseShell> =>
   cleanup.use(await openShell(options))

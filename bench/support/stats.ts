@@ -31,3 +31,7 @@ export const longestStall = async (task: () => Promise<unknown>): Promise<number
   note()
   return longest
 }
+
+/** A sample is the median of a few calls in a row, so that a contender is not timed on another's leftovers. */
+export const batch = (count: number, sample: () => Promise<number>) => async (): Promise<number> =>
+  median(await repeat(count, sample))

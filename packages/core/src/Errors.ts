@@ -58,6 +58,13 @@ export class CommandFailed extends Schema.TaggedError<CommandFailed>()("CommandF
   reply: Reply
 }) {}
 
+/** `run` gives a whole result or none. The command has been killed. */
+export class OutputTooLarge extends Schema.TaggedError<OutputTooLarge>()("OutputTooLarge", { limit: Schema.Int }) {
+  override get message(): string {
+    return `The command printed more than ${this.limit} bytes, and was killed. Send its output to a file, follow it as a session, or raise runBytes.`
+  }
+}
+
 /** The policy or the approver refused. Nothing was started or written. */
 export class Denied extends Schema.TaggedError<Denied>()("Denied", { reason: Schema.String }) {
   override get message(): string {

@@ -30,6 +30,12 @@ export interface SpawnRequest {
   /** Asks for the environment that the user's own terminal has. A backend that has no such thing ignores it. */
   readonly profile?: boolean | undefined
   readonly stdio: Stdio
+  /**
+   * If the command is an interactive shell on a terminal, the backend may have it print OSC 133 marks with this secret:
+   * `D;CODE;aid=SECRET-N;cwd=PATH` before its Nth prompt, and `C;aid=SECRET-N` when a command starts there. CODE is empty
+   * if no command ran. In PATH, `%` and control characters are percent-encoded.
+   */
+  readonly markSecret?: string | undefined
   /** Takes stdout and stderr, in order. The chunk is only lent, so the backend may reuse its buffer. */
   readonly onOutput: (chunk: Uint8Array) => void
   /** On a pipe, takes stderr apart, so that `onOutput` gets stdout alone. A terminal has only the one stream. */
@@ -51,6 +57,7 @@ export interface ProcessInput {
 /**
  * The foreground program is blocked on the terminal, having taken all input, and its output so far has been delivered.
  * The engine believes it if a probe `settle` milliseconds later has the same `stamp`, with no output in between.
+ * With a `settle` of 0 it needs no second probe.
  */
 export interface InputWait {
   readonly stamp: string
@@ -62,13 +69,16 @@ export interface TerminalMode {
   readonly isRaw: boolean
   /** A line feed arrives as a carriage return and the other way round, as zsh has it at its prompt. */
   readonly swapsLineEnds: boolean
+  /** The terminal echoes what is typed. A line editor turns that off and echoes for itself. */
+  readonly echoes: boolean
+  readonly hasUnreadInput: boolean
 }
 
 export interface ProcessTerminal {
   readonly resize: (size: Size) => Effect.Effect<void>
-  /** `undefined` if the program is busy, or if there is no telling. */
-  readonly probe: Effect.Effect<InputWait | undefined>
-  /** Without this, the program is taken to read whole lines. */
+  /** "working" if the program is known not to wait for input, and `undefined` if there is no telling. */
+  readonly probe: Effect.Effect<InputWait | "working" | undefined>
+  /** Without this, the program is taken to read whole lines, and no prompt is guessed at. */
   readonly mode?: Effect.Effect<TerminalMode> | undefined
 }
 

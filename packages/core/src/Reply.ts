@@ -1,11 +1,29 @@
 /** What `exec`, `write` and `poll` give back. */
 import * as Schema from "effect/Schema"
+import { Screen } from "./Screen.ts"
 import { SessionId } from "./SessionInfo.ts"
 import { Status } from "./Status.ts"
 
-/** Why a wait ended. `superseded`: it gave way to another call, as a poll does to a write. */
-export const WaitEnd = Schema.Literals(["exit", "deadline", "input", "pattern", "idle", "superseded"])
+/**
+ * Why a wait ended. `failed`: a shell's command failed, so a pattern is not going to match. `superseded`: it gave way
+ * to another call, as a poll does to a write.
+ */
+export const WaitEnd = Schema.Literals([
+  "exit",
+  "deadline",
+  "input",
+  "command",
+  "failed",
+  "pattern",
+  "idle",
+  "superseded"
+])
 export type WaitEnd = typeof WaitEnd.Type
+
+/** An earlier reply of the session had the same note. */
+const repeatable = { repeated: Schema.optionalKey(Schema.Literal(true)) }
+
+const NumberedLine = Schema.Struct({ number: Schema.Int, text: Schema.String })
 
 /** Something that the text alone would not tell its reader. */
 export const Note = Schema.TaggedUnion({
@@ -17,14 +35,18 @@ export const Note = Schema.TaggedUnion({
   InputDropped: { bytes: Schema.Int },
   /** The command has exited, but processes that it started still hold its output. */
   OutputHeld: {},
+  /** The call's pattern is not in the output. */
+  NoMatch: {},
+  /** After those in `commands`, the shell has started another. */
+  CommandRunning: {},
   /** A monitor, such as the sandbox's, has something to say. */
   Remark: { message: Schema.String },
   /** Redraws hid some text. */
-  Folded: {},
-  NotUtf8: {},
-  Binary: {},
+  Folded: repeatable,
+  NotUtf8: repeatable,
+  Binary: repeatable,
   /** The text ends with the terminal's screen, in place of the redraws that made it. */
-  Screen: {}
+  Screen: repeatable
 })
 export type Note = typeof Note.Type
 
@@ -38,9 +60,17 @@ export const Reply = Schema.Struct({
   wallTime: Schema.Duration,
   status: Status,
   ended: WaitEnd,
+  /** The commands that an interactive bash or zsh has finished since the last reply. */
+  commands: Schema.optionalKey(Schema.Array(Schema.Struct({ code: Schema.Int, cwd: Schema.String }))),
+  /** That shell's directory, if it has changed. */
+  directory: Schema.optionalKey(Schema.String),
   /** What a person would have read since the last reply. */
   text: Schema.String,
   gap: Schema.optionalKey(Gap),
+  /** If `text` is a screen that differs little from the last reply's: the rows that do, and the cursor. */
+  screenChange: Schema.optionalKey(Schema.Struct({ rows: Schema.Array(NumberedLine), cursor: Screen.fields.cursor })),
+  /** What `findErrors` found, numbered as in the log. */
+  errors: Schema.optionalKey(Schema.Array(NumberedLine)),
   /** The raw bytes since the last reply, with a marker line where some were omitted. */
   output: Schema.Uint8Array,
   omitted: Schema.Int,

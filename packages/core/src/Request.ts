@@ -1,7 +1,9 @@
 /** What the calls take. */
 import * as Schema from "effect/Schema"
+import * as Struct from "effect/Struct"
 import { Input } from "./internal/schema/Input.ts"
 import { Time } from "./internal/schema/Time.ts"
+import { SessionId } from "./SessionInfo.ts"
 import { Until } from "./Until.ts"
 
 // The OS would cut such a string short, and so run something else than what was asked for.
@@ -27,6 +29,8 @@ export const PollRequest = Schema.Struct({
   wait: Schema.optional(Time),
   /** Ends the wait early. Exit and the deadline always end it. */
   until: Schema.optional(Until),
+  /** If the command has failed, the reply lists the first lines of its output that look like errors. */
+  findErrors: Schema.optional(Schema.Boolean),
   /** The caller's own id for this call, repeated in its events. */
   callId: Schema.optional(Schema.String)
 })
@@ -54,6 +58,15 @@ export const ExecRequest = Schema.Struct({
 })
 export type ExecRequest = typeof ExecRequest.Type
 
+export const RunRequest = Schema.Struct({
+  ...Struct.pick(ExecRequest.fields, ["cmd", "cwd", "env", "shell", "login", "profile", "timeout", "callId"]),
+  /** All of its stdin. */
+  input: Schema.optional(Input),
+  /** "text" by default, which decodes UTF-8. */
+  output: Schema.optional(Schema.Literals(["text", "bytes"]))
+})
+export type RunRequest = typeof RunRequest.Type
+
 export const SendRequest = Schema.Struct({
   input: Schema.optional(Input),
   /** Whether text goes to a terminal as a paste, if the program takes pastes. By default it does where typing would change it. */
@@ -74,6 +87,26 @@ export const FollowRequest = Schema.Struct({
   from: Schema.optional(Schema.Natural)
 })
 export type FollowRequest = typeof FollowRequest.Type
+
+export const WatchRequest = Schema.Struct({
+  /** By default all sessions, also those that start later. */
+  ids: Schema.optional(Schema.Array(SessionId)),
+  /** Patterns and `Until.input` add notices. Exits, a shell's commands and the end of background work always give one. */
+  until: Schema.optional(Until)
+})
+export type WatchRequest = typeof WatchRequest.Type
+
+export const WaitRequest = Schema.Struct({ ...WatchRequest.fields, wait: Schema.optional(Time) })
+export type WaitRequest = typeof WaitRequest.Type
+
+export const WakeRequest = Schema.Struct({
+  ...WatchRequest.fields,
+  /** What happens within this time of the first thing joins its text. The default is 250 ms. */
+  mergeFor: Schema.optional(Time),
+  /** The least time between two texts. The default is 5 s. */
+  interval: Schema.optional(Time)
+})
+export type WakeRequest = typeof WakeRequest.Type
 
 export const Signal = Schema.Literals(["SIGTERM", "SIGINT", "SIGHUP", "SIGQUIT", "SIGKILL"])
 export type Signal = typeof Signal.Type

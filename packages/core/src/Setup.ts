@@ -25,6 +25,7 @@ export const Setup = Schema.Struct({
     maxWait: Schema.Finite,
     pollWait: Schema.Finite,
     maxPollWait: Schema.Finite,
+    noticeWait: Schema.Finite,
     maxOutputTokens: Schema.Int
   })
 })

@@ -5,6 +5,7 @@ import type * as Stream from "effect/Stream"
 import type * as Errors from "./Errors.ts"
 import type { End, Event } from "./Event.ts"
 import type { LogPage, LogRequest } from "./Log.ts"
+import type { Notice, Waited } from "./Notice.ts"
 import type { OutputChunk } from "./OutputChunk.ts"
 import type { Reply } from "./Reply.ts"
 import type {
@@ -13,9 +14,14 @@ import type {
   KillRequest,
   PollRequest,
   ResizeRequest,
+  RunRequest,
   SendRequest,
+  WaitRequest,
+  WakeRequest,
+  WatchRequest,
   WriteRequest
 } from "./Request.ts"
+import type { RunResult } from "./RunResult.ts"
 import type { Screen } from "./Screen.ts"
 import type { SessionId, SessionInfo } from "./SessionInfo.ts"
 import type { Setup } from "./Setup.ts"
@@ -28,6 +34,7 @@ export type ExecError =
   | Errors.ServiceClosed
   | Errors.SpawnFailed
   | Errors.CommandFailed
+export type RunError = ExecError | Errors.OutputTooLarge
 export type SessionError = Errors.InvalidInput | Errors.UnknownSession
 export type PollError = SessionError | Errors.CommandFailed
 export type SendError = SessionError | Errors.Denied | Errors.SessionFinished
@@ -38,6 +45,12 @@ export interface Shell {
   readonly setup: Effect.Effect<Setup>
   /** Starts a command and waits for its first output. If it is interrupted, the command is killed. */
   readonly exec: (request: ExecRequest) => Effect.Effect<Reply, ExecError>
+  /** Runs a command on pipes until it has exited and its output has closed, and gives all of that. */
+  readonly run: {
+    (request: RunRequest & { readonly output: "bytes" }): Effect.Effect<RunResult<Uint8Array>, RunError>
+    (request: RunRequest & { readonly output?: "text" | undefined }): Effect.Effect<RunResult, RunError>
+    (request: RunRequest): Effect.Effect<RunResult<string | Uint8Array>, RunError>
+  }
   /** Sends input and waits. With nothing to send it is a poll. */
   readonly write: (id: SessionId, request: WriteRequest) => Effect.Effect<Reply, WriteError>
   /** Waits for more output. A finished session answers with its exit status. */
@@ -46,6 +59,17 @@ export interface Shell {
   readonly send: (id: SessionId, request: SendRequest) => Effect.Effect<void, SendError>
   /** Replays the raw output from a byte offset, and then follows it until it closes. It consumes nothing. */
   readonly follow: (id: SessionId, request?: FollowRequest) => Stream.Stream<OutputChunk, SessionError>
+  /**
+   * What has happened and was not yet told, and then all that happens, in order. It only looks. With `ids`, it ends when
+   * nothing of those sessions is left.
+   */
+  readonly watch: (request?: WatchRequest) => Stream.Stream<Notice, SessionError>
+  /** Waits until something has happened that was not yet told, and tells all of that. It consumes no output. */
+  readonly waitAny: (request?: WaitRequest) => Effect.Effect<Waited, SessionError>
+  /** Tells the ends that no call has, without waiting: of commands, of a shell's commands, and of background work. */
+  readonly takeEnds: Effect.Effect<ReadonlyArray<Notice>>
+  /** Texts that wake an idle model. Each is made as it is pulled, and tells what no call has told by then. */
+  readonly wakeUps: (request?: WakeRequest) => Stream.Stream<string, SessionError>
   /** Ends the command and all that it started, and returns when they are gone. Its last output stays for a poll. */
   readonly kill: (id: SessionId, request?: KillRequest) => Effect.Effect<Outcome, SessionError | Errors.KillFailed>
   readonly list: Effect.Effect<ReadonlyArray<SessionInfo>>

@@ -35,6 +35,7 @@ const toolkitFor = (setup?: Setup) =>
   Toolkit.make(
     declare(Tools.execCommand, setup),
     declare(Tools.writeStdin, setup),
+    declare(Tools.waitSessions, setup),
     declare(Tools.readOutput, setup),
     declare(Tools.readScreen, setup),
     declare(Tools.listSessions, setup),
@@ -62,6 +63,7 @@ export const ShellToolkitLayer: Layer.Layer<
     return {
       exec_command: handler(Tools.execCommand),
       write_stdin: handler(Tools.writeStdin),
+      wait_sessions: handler(Tools.waitSessions),
       read_output: handler(Tools.readOutput),
       read_screen: handler(Tools.readScreen),
       list_sessions: handler(Tools.listSessions),

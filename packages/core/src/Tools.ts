@@ -1,5 +1,5 @@
 /**
- * The six tools that a model sees, free of any framework: a JSON Schema, and a function from a model's arguments to
+ * The seven tools that a model sees, free of any framework: a JSON Schema, and a function from a model's arguments to
  * the text of the answer. The `Toolkit`, the MCP server and the Promise API all serve these.
  *
  * ```ts
@@ -9,17 +9,20 @@
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import type { InvalidInput } from "./Errors.ts"
-import { type Budget, budgetOf, budgetText } from "./internal/tools/budget.ts"
+import { encode } from "./internal/output/utf8.ts"
+import { type Budget, budgetOf, budgetText, tokensIn } from "./internal/tools/budget.ts"
 import { pageText, screenText, sessionsText } from "./internal/tools/listingText.ts"
 import * as P from "./internal/tools/parameters.ts"
 import { replyText, withNote } from "./internal/tools/replyText.ts"
 import { commandKind, sandboxText, sentences, withheldText } from "./internal/tools/setupText.ts"
 import { compilePattern } from "./internal/text/Pattern.ts"
+import { BYTES_PER_TOKEN } from "./internal/text/tokens.ts"
+import { endNotes, waitedText } from "./internal/tools/waitedText.ts"
 import { defaultLimits } from "./Limits.ts"
 import { MAX_PAGE_BYTES } from "./Log.ts"
 import type { Reply } from "./Reply.ts"
 import type { Setup } from "./Setup.ts"
-import { type ExecError, type Shell, UnifiedExec, type WriteError } from "./UnifiedExec.ts"
+import { type ExecError, type SessionError, type Shell, UnifiedExec, type WriteError } from "./UnifiedExec.ts"
 import * as Until from "./Until.ts"
 
 /** What a model is shown of a tool. */
@@ -49,15 +52,22 @@ const tool = <const Name extends string, A>(
     inputSchema: parameters.json(setup)
   })
   const run: ShellTool["run"] = (args, callId) => {
-    const noted = (text: string): string => withNote(text, parameters.ignoredIn(args))
-    return UnifiedExec.use((shell) =>
-      Effect.flatMap(parameters.decode(args), (decoded) => handle(shell, decoded, callId))
-    ).pipe(Effect.mapBoth({ onSuccess: noted, onFailure: ({ message }) => noted(message) }))
+    return UnifiedExec.use((shell) => {
+      const noted = (text: string): Effect.Effect<string> =>
+        Effect.map(shell.takeEnds, (ends) => [parameters.ignoredIn(args), ...endNotes(ends)].reduce(withNote, text))
+      return Effect.matchEffect(
+        Effect.flatMap(parameters.decode(args), (decoded) => handle(shell, decoded, callId)),
+        { onSuccess: noted, onFailure: ({ message }) => Effect.flatMap(noted(message), Effect.fail) }
+      )
+    })
   }
   return { ...describe({ limits: defaultLimits }), reach, describe, run }
 }
 
 const DEFAULT_LINES = 500
+
+/** A page is read again only if it is over its budget by this factor. */
+const PAGE_SLACK = 1.1
 
 const session_id = P.required(P.integer(0)())
 const max_output_tokens = P.integer(0)(budgetText)
@@ -66,9 +76,7 @@ const size = {
   rows: P.zeroIsAbsent(P.integer(1, 1000)("Terminal height."))
 }
 const conditions = {
-  wait_for: P.text(
-    "Return on this regex in new output, instead of on a prompt. ^ and $ match at lines; a tty's echo counts."
-  ),
+  wait_for: P.text("Return on this regex in new output, instead of on a prompt. ^ and $ match at lines."),
   idle_ms: P.zeroIsAbsent(P.milliseconds("Return after this long without output."))
 }
 
@@ -105,7 +113,7 @@ export const execCommand = tool(
     const until = yield* untilOf(args)
     const request = { cmd, cwd, env, shell: args.shell, login, tty, stdin, cols, rows, timeout, wait, until, callId }
     return yield* answer(
-      shell.exec({ ...request, profile: true }),
+      shell.exec({ ...request, profile: true, findErrors: true }),
       budgetOf(args.max_output_tokens, yield* shell.setup)
     )
   })
@@ -128,8 +136,8 @@ export const writeStdin = tool(
     eof: P.flag("Then end the input."),
     ...size,
     yield_time_ms: P.milliseconds(
-      ({ limits: { writeWait, maxWait, pollWait, maxPollWait } }) =>
-        `Longest wait. Default ${writeWait} after input (at most ${maxWait}), else ${pollWait} (at most ${maxPollWait}).`
+      ({ limits: { writeWait, execWait, maxWait, pollWait, maxPollWait } }) =>
+        `Longest wait. After input ${writeWait}, or ${execWait} while a tty works (at most ${maxWait}); else ${pollWait} (at most ${maxPollWait}).`
     ),
     ...conditions,
     max_output_tokens
@@ -139,7 +147,31 @@ export const writeStdin = tool(
     const until = yield* untilOf(args)
     if (cols !== undefined || rows !== undefined) yield* shell.resize(id, { cols, rows })
     const budget = budgetOf(args.max_output_tokens, yield* shell.setup)
-    return yield* answer(shell.write(id, { input, paste, keys, eof, wait, until, callId }), budget)
+    return yield* answer(shell.write(id, { input, paste, keys, eof, wait, until, findErrors: true, callId }), budget)
+  })
+)
+
+export const waitSessions = tool(
+  {
+    name: "wait_sessions",
+    reach: "read",
+    description:
+      "Wait until any of several sessions exits, matches or waits for input. Lists events in order, not output."
+  },
+  P.parameters({
+    session_ids: { ...P.integers("Default: all."), alias: "session_id" },
+    wait_for: P.text(),
+    yield_time_ms: P.milliseconds(({ limits }) => `Default ${Math.min(limits.noticeWait, limits.maxPollWait)}.`),
+    max_output_tokens: P.integer(0)()
+  }),
+  Effect.fnUntraced(function* (shell, args) {
+    const { session_ids: ids, yield_time_ms: wait } = args
+    const budget = budgetOf(args.max_output_tokens, yield* shell.setup)
+    const until = Until.any(Until.input, args.wait_for === undefined ? [] : yield* untilOf(args))
+    const [elapsed, waited] = yield* Effect.timed(shell.waitAny({ ids, until, wait }))
+    if (waited.notices.length > 0 || waited.running.length > 0) return waitedText(waited, elapsed, budget)
+    const named = ids === undefined ? [] : (yield* shell.list).filter(({ id }) => ids.includes(id))
+    return named.length === 0 ? "No session is running." : `None of them is running.\n${sessionsText(named)}`
   })
 )
 
@@ -162,17 +194,24 @@ export const readOutput = tool(
   Effect.fnUntraced(function* (shell, args) {
     const { session_id: id, start_line, start_byte, max_lines, pattern, context, raw } = args
     const budget = budgetOf(args.max_output_tokens, yield* shell.setup)
-    const maxBytes = Math.max(1, Math.min(MAX_PAGE_BYTES, budget.bytes))
     const request = {
       startLine: start_line,
       startByte: start_byte,
       maxLines: max_lines ?? DEFAULT_LINES,
-      maxBytes,
       pattern,
       context,
       raw
     }
-    return pageText(yield* shell.readLog(id, request), id, pattern !== undefined)
+    const read = (bytes: number): Effect.Effect<string, SessionError> =>
+      Effect.map(
+        shell.readLog(id, { ...request, maxBytes: Math.max(1, Math.min(MAX_PAGE_BYTES, Math.floor(bytes))) }),
+        (page) => pageText(page, id, pattern !== undefined)
+      )
+    const text = yield* read(budget.tokens * BYTES_PER_TOKEN)
+    // Only the text itself tells how many bytes of it a token has.
+    const lines = encode(text.slice(text.indexOf("\nOutput:\n")))
+    const tokens = tokensIn(lines)
+    return tokens > budget.tokens * PAGE_SLACK ? yield* read((lines.length * budget.tokens) / tokens) : text
   })
 )
 
@@ -204,6 +243,7 @@ export const killSession = tool(
 export const tools: ReadonlyArray<ShellTool> = [
   execCommand,
   writeStdin,
+  waitSessions,
   readOutput,
   readScreen,
   listSessions,

@@ -9,17 +9,28 @@ import type * as Duration from "effect/Duration"
 import * as Schema from "effect/Schema"
 import { Time } from "./internal/schema/Time.ts"
 
-const Condition = Schema.TaggedUnion({ Input: {}, Pattern: { source: Schema.String }, Idle: { time: Time } })
+const Condition = Schema.TaggedUnion({
+  Input: {},
+  Command: {},
+  Pattern: { source: Schema.String },
+  Idle: { time: Time }
+})
 export type Condition = typeof Condition.Type
 
 /** Holds as soon as one of its conditions does. */
 export const Until = Schema.Array(Condition)
 export type Until = typeof Until.Type
 
-/** The terminal's program has taken all input and is blocked on more. Never holds where the kernel cannot say. */
+/** The terminal's program has taken all input and waits for more. A write with no `wait` goes on while it works. */
 export const input: Until = [{ _tag: "Input" }]
 
-/** The cleaned output that no reply has returned yet matches. RE2 syntax; `^` and `$` match at lines. */
+/** An interactive bash or zsh has finished a command. It may have more typed ahead, and its prompt may be yet to come. */
+export const command: Until = [{ _tag: "Command" }]
+
+/**
+ * The cleaned output that no reply has returned yet matches, leaving out the echo of input. RE2 syntax; `^` and `$`
+ * match at lines. A shell's command that fails ends this wait too.
+ */
 export const pattern = (source: string | RegExp): Until => [
   { _tag: "Pattern", source: typeof source === "string" ? source : inlineFlags(source) + source.source }
 ]

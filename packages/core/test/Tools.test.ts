@@ -2,6 +2,7 @@ import { assert, describe, it } from "@effect/vitest"
 import { runTool } from "@unified-exec/core/Tools"
 import type { Script } from "@unified-exec/test"
 import { Effect, Schema } from "effect"
+import { countTokens } from "gpt-tokenizer"
 import { between, bytes, cmd, exit, forever, lines, now, on, property, steps } from "./support.ts"
 
 const call = (name: string, args: unknown) =>
@@ -69,8 +70,76 @@ describe("the token budget", () => {
     on(steps(lines(1, 1000)), function* () {
       const reply = yield* call("exec_command", { cmd, max_output_tokens: 10 })
       assert.include(reply, "\nFull output: read_output with session ID 1000\n")
-      assert.strictEqual(outputOf(reply), `${lines(1, 9)}... 3858 bytes omitted ...\n${lines(997, 1000)}`)
+      assert.strictEqual(outputOf(reply), `${lines(1, 2)}... 3880 bytes omitted ...\n${lines(999, 1000)}`)
     })
+  )
+
+  const build = (from: number, to: number) =>
+    lines(from, to).replaceAll(
+      /\d+/g,
+      (n) => `[${n}/6000] CC obj/net/error_${Number(n) * 7919}.o -Werror -O2 (0.${n}s)`
+    )
+
+  it.effect(
+    "holds for a build log in real tokens, in a reply and in a page",
+    on(steps(build(1, 6000)), function* () {
+      const page = { session_id: 1000, max_lines: 6000 }
+      for (const reply of [yield* call("exec_command", { cmd }), yield* call("read_output", page)]) {
+        assert.approximately(countTokens(reply), 10_000, 2500)
+      }
+    })
+  )
+
+  for (const [code, expected] of [
+    [2, "Omitted lines that look like errors:\n3001: a.c:7: error: x is undeclared\n3002: TypeError: y\n"],
+    [0, ""]
+  ] as const) {
+    it.effect(
+      `after the code ${code}, ${expected ? "shows" : "does not show"} omitted errors with their lines in the log`,
+      on(
+        steps(
+          `error: told already\n${build(2, 100)}`,
+          300,
+          `${build(101, 3000)}a.c:7: \x1b[31merror\x1b[0m: x is undeclared\n${"TypeError: y\n".repeat(2)}`,
+          `${build(3004, 6000)}make: *** [all] Error 2\n`,
+          exit(code)
+        ),
+        function* () {
+          yield* call("exec_command", { cmd, yield_time_ms: 250 })
+          assert.include(yield* call("write_stdin", { session_id: 1000 }), `session ID 1000\n${expected}Output:\n`)
+        },
+        { limits: { replyBytes: 50_000 } }
+      )
+    )
+  }
+
+  it.effect(
+    "is spent on a note about the text only once a session",
+    on(steps("1%\r2%\n", 300, "3%\r4%\n"), function* () {
+      assert.include(yield* call("exec_command", { cmd, yield_time_ms: 250 }), "folded")
+      assert.notInclude(yield* call("write_stdin", { session_id: 1000 }), "Note")
+    })
+  )
+
+  it.effect(
+    "is spent on the changed rows of a screen, unless most have changed",
+    on(
+      steps(
+        `\x1b[?1049h${build(1, 30).replaceAll("\n", "\r\n")}`,
+        300,
+        "\x1b[7;1Hedited\x1b[K",
+        5000,
+        "\x1b[2J\x1b[Hnew",
+        forever
+      ),
+      function* (shell) {
+        yield* call("exec_command", { cmd, tty: true, yield_time_ms: 250 })
+        const poll = call("write_stdin", { session_id: 1000 })
+        assert.match(yield* poll, /\nNote: Changed rows only. Cursor: row 7, column 7.\nOutput:\n7: edited$/)
+        assert.match(yield* poll, /count: \d+\nOutput:\nnew$/)
+        assert.strictEqual((yield* shell.screen(1000)).text, "new")
+      }
+    )
   )
 
   it.effect(

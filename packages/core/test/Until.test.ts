@@ -139,19 +139,10 @@ describe("Until.input", () => {
     )
   )
 
-  for (const [where, tty, platform] of [
-    ["where the kernel cannot say", true, "darwin"],
-    ["on a pipe", false, "linux"]
-  ] as const) {
-    it.effect(
-      `waits to the deadline ${where}`,
-      on(
-        repl,
-        function* (shell) {
-          assert.strictEqual((yield* shell.exec({ cmd, tty, stdin: true, until })).ended, "deadline")
-        },
-        { platform }
-      )
-    )
-  }
+  it.effect(
+    "waits to the deadline on a pipe",
+    on(repl, function* (shell) {
+      assert.strictEqual((yield* shell.exec({ cmd, stdin: true, until })).ended, "deadline")
+    })
+  )
 })

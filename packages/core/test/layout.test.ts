@@ -11,8 +11,10 @@ const FOLDERS = [
   "terminal",
   "until",
   "session",
+  "notices",
   "host",
   "shell",
+  "persistent",
   "tools"
 ]
 

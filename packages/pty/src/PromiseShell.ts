@@ -17,7 +17,7 @@ import { type PromiseShell, toPromises } from "./internal/promise/toPromises.ts"
 import * as NodeShellHost from "./NodeShellHost.ts"
 
 export type { PromisePolicy } from "./internal/promise/policy.ts"
-export type { Cancellable, PromiseShell, ToolResult } from "./internal/promise/toPromises.ts"
+export type { Cancellable, PromisePersistentShell, PromiseShell, ToolResult } from "./internal/promise/toPromises.ts"
 
 export interface Options extends Omit<NodeShellHost.Options, "policy"> {
   readonly policy?: PromisePolicy | undefined

@@ -40,7 +40,7 @@ it("serves the tools under a policy", async () => {
   await using shell = await openShell({
     policy: { decide: () => Policy.ask, approve: async ({ command }) => command === "echo yes" }
   })
-  assert.lengthOf(shell.tools, 6)
+  assert.lengthOf(shell.tools, 7)
   assert.match((await shell.callTool("exec_command", '{"cmd": "echo yes"}')).text, /Output:\nyes\n$/)
   assert.deepStrictEqual(await shell.callTool("exec_command", { cmd: "echo no" }), {
     isError: true,

@@ -42,13 +42,14 @@ const idIn = (reply: string) => Number(/session ID (\d+)/.exec(reply)?.[1])
 
 const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: wait })
 
-it("lists six tools, with annotations", async () => {
+it("lists seven tools, with annotations", async () => {
   const { tools } = await (await connect()).client.listTools()
   assert.deepStrictEqual(
     tools.map(({ name, annotations, inputSchema }) => [name, annotations?.readOnlyHint, inputSchema.required]),
     [
       ["exec_command", false, ["cmd"]],
       ["write_stdin", false, ["session_id"]],
+      ["wait_sessions", true, []],
       ["read_output", true, ["session_id"]],
       ["read_screen", true, ["session_id"]],
       ["list_sessions", true, []],

@@ -1,6 +1,6 @@
 /** A process, written as an Effect. Its time is the `Clock`'s, so under `TestClock` an hour takes no time. */
 import type * as Effect from "effect/Effect"
-import type { Size, SpawnRequest } from "@unified-exec/core/ProcessBackend"
+import type { Size, SpawnRequest, TerminalMode } from "@unified-exec/core/ProcessBackend"
 import type { Signal } from "@unified-exec/core/Request"
 
 export interface ScriptedProcess {
@@ -21,6 +21,8 @@ export interface ScriptedProcess {
   readonly fail: (message: string) => Effect.Effect<void>
   /** From now on only SIGKILL ends the process. Gives an effect that waits for the next other signal. */
   readonly trapSignals: Effect.Effect<Effect.Effect<Signal>>
+  /** A terminal starts out reading by lines, with no echo. With `echoes`, it prints its input. */
+  readonly setMode: (mode: Partial<Pick<TerminalMode, "isRaw" | "echoes">>) => Effect.Effect<void>
   /** `undefined` on a pipe. */
   readonly size: Effect.Effect<Size | undefined>
 }

@@ -10,7 +10,7 @@ import type { Script } from "./Script.ts"
 export type Scripts = Script | Readonly<Record<string, Script>>
 
 export interface Options {
-  /** "linux" by default. On any other, as in life, `Until.input` never holds. */
+  /** "linux" by default. On any other, as in life, `Until.input` goes by what the terminal shows. */
   readonly platform?: string | undefined
 }
 

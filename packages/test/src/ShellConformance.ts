@@ -195,6 +195,36 @@ export const suite = <E>(name: string, layer: Layer.Layer<UnifiedExec, E>): void
     )
 
     test(
+      "runs a command to its end, with its input, and its streams apart",
+      Effect.fnUntraced(function* (shell) {
+        const both = yield* shell.run({ cmd: programs.bothStreams.line, shell: "sh" })
+        assert.deepStrictEqual(both, { status: { _tag: "Exited", code: 3 }, stdout: "a\nc\n", stderr: "b\n" })
+        const { stdout } = yield* shell.run({ cmd: programs.greeter.line, shell: "sh", input: "Ada\n" })
+        assert.strictEqual(stdout, "ready\nhello Ada\nbye\n")
+      })
+    )
+
+    test(
+      "tells what happens in several sessions, once, and consumes nothing",
+      Effect.fnUntraced(function* (shell) {
+        const [first, second] = [yield* startReady(shell, "greeter"), yield* startReady(shell, "greeter")]
+        yield* shell.send(second, { input: "Ada\n" })
+        const { notices } = yield* shell.waitAny({ until: Until.pattern("^hello.*\\n"), wait })
+        assert.deepInclude(notices[0], { _tag: "Matched", id: second, line: "hello Ada" })
+        yield* shell.send(first, { eof: true })
+        const watched = yield* Stream.runCollect(shell.watch({ ids: [first] }))
+        assert.deepInclude(watched[0], { _tag: "Exited", id: first })
+        assert.deepStrictEqual([yield* shell.takeEnds, yield* shell.takeEnds], [watched, []])
+        yield* shell.send(second, { eof: true })
+        assert.match(
+          (yield* Stream.runCollect(shell.wakeUps({ ids: [second], until: [] }))).join(),
+          /exited with code 0/
+        )
+        assert.strictEqual((yield* shell.poll(second)).text, "hello Ada\nbye\n")
+      })
+    )
+
+    test(
       "fails with typed errors",
       Effect.fnUntraced(function* (shell) {
         const calls: ReadonlyArray<Effect.Effect<unknown, { readonly _tag: string }>> = [

@@ -140,7 +140,7 @@ describe("draining", () => {
     "goes on after the exit, so a search that was behind lets the output close",
     on(steps("x\n".repeat(300_000), exit(), 10, "y\n".repeat(300_000), 10, "last"), function* (shell) {
       const reply = yield* shell.exec({ cmd, until: Until.pattern("never") })
-      assert.deepStrictEqual([reply.text.endsWith("last"), reply.notes, yield* now], [true, [], 20])
+      assert.deepStrictEqual([reply.text.endsWith("last"), tagsOf(reply), yield* now], [true, ["NoMatch"], 20])
     })
   )
 })

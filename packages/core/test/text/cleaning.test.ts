@@ -60,7 +60,7 @@ describe("on a pipe", () => {
   ])("%s", (_, output, text, folded) => {
     assert.deepStrictEqual(clean(sessionCleaner(undefined), output), {
       text,
-      notes: folded ? [{ _tag: "Folded" }] : []
+      notes: folded ? ["Folded"] : []
     })
   })
 
@@ -95,7 +95,7 @@ describe("on a pipe", () => {
     ]
   ])("%s is flagged", (_, output, text, note) => {
     const cleaned = clean(sessionCleaner(undefined), output)
-    assert.deepStrictEqual([cleaned.text, tagsOf(cleaned)], [text, [note]])
+    assert.deepStrictEqual([cleaned.text, cleaned.notes], [text, [note]])
   })
 })
 

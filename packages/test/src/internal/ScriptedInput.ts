@@ -10,6 +10,7 @@ export class ScriptedInput implements ProcessInput {
   readonly #changed = Latch.makeUnsafe()
   readonly #decoder = new TextDecoder()
   readonly #isTerminal: boolean
+  readonly #echo: (text: string) => Effect.Effect<void>
   #held = ""
   #eof: boolean
   #gone = false
@@ -17,7 +18,8 @@ export class ScriptedInput implements ProcessInput {
   #listening = 0
   #activity = 0
 
-  constructor(kind: "terminal" | "pipe" | "none") {
+  constructor(kind: "terminal" | "pipe" | "none", echo: (text: string) => Effect.Effect<void>) {
+    this.#echo = echo
     this.#isTerminal = kind === "terminal"
     this.#eof = kind === "none"
   }
@@ -27,7 +29,9 @@ export class ScriptedInput implements ProcessInput {
       yield* this.#until(() => this.#gone || this.#held.length < CAPACITY)
       if (this.#gone) return
       const piece = bytes.subarray(start, start + CAPACITY - this.#held.length)
-      this.#held += this.#decoder.decode(piece, { stream: true })
+      const text = this.#decoder.decode(piece, { stream: true })
+      yield* this.#echo(text)
+      this.#held += text
       start += piece.length
       onTaken(piece.length)
       yield* this.#wake
@@ -70,6 +74,10 @@ export class ScriptedInput implements ProcessInput {
   probe(): InputWait | undefined {
     if (this.#listening > 0) this.#activity++
     return this.#waiting || this.#listening > 0 ? { stamp: String(this.#activity), settle: 1 } : undefined
+  }
+
+  get hasUnread(): boolean {
+    return this.#held !== ""
   }
 
   discard(): void {

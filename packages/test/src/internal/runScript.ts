@@ -31,7 +31,10 @@ export const runScript = Effect.fnUntraced(function* (
   const stdout = yield* makeStream(onOutput, closed)
   const stderr = onStderr && stdio._tag === "Pipe" ? yield* makeStream(onStderr, closed) : undefined
   const hasInput = stdio._tag === "Terminal" || stdio.stdin
-  const input = new ScriptedInput(stdio._tag === "Terminal" ? "terminal" : hasInput ? "pipe" : "none")
+  let mode = { isRaw: false, echoes: false }
+  const input = new ScriptedInput(stdio._tag === "Terminal" ? "terminal" : hasInput ? "pipe" : "none", (text) =>
+    mode.echoes ? stdout.emit(text) : Effect.void
+  )
   let size: Size | undefined = stdio._tag === "Terminal" ? { cols: stdio.cols, rows: stdio.rows } : undefined
   let trapped = false
   let alive = true
@@ -66,6 +69,7 @@ export const runScript = Effect.fnUntraced(function* (
       trapped = true
       return Queue.take(signals)
     }),
+    setMode: (change) => Effect.sync(() => void (mode = { ...mode, ...change })),
     size: Effect.sync(() => size)
   }
 
@@ -93,7 +97,8 @@ export const runScript = Effect.fnUntraced(function* (
     input: hasInput ? input : undefined,
     terminal: size && {
       resize: (to) => Effect.sync(() => void (size = to)),
-      probe: Effect.sync(() => (canProbe ? input.probe() : undefined))
+      mode: Effect.sync(() => ({ ...mode, swapsLineEnds: false, hasUnreadInput: input.hasUnread })),
+      probe: Effect.sync(() => (canProbe ? (input.probe() ?? "working") : undefined))
     },
     holdOutput: stdout.hold,
     holdStderr: stderr?.hold,

@@ -1,6 +1,7 @@
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Dropped } from "../../Log.ts"
+import type { Arrival } from "./Arrivals.ts"
 import type { Claim } from "./Claim.ts"
 import type { Position } from "./newlines.ts"
 
@@ -38,6 +39,8 @@ export interface Output {
   beyond(offset: number): Effect.Effect<void>
   /** Shows `use` the piece that has `offset`, or the first one after it if that byte was dropped. */
   read<A>(offset: number, use: (piece: Piece) => A): Effect.Effect<A>
+  /** When this byte came, and how many came with it. */
+  arrivalOf(offset: number): Arrival
   claim(claim: Claim): Lease
   /** Keeps the output readable until the scope closes, even if its session is forgotten. */
   readonly retain: Effect.Effect<void, never, Scope.Scope>

@@ -1,8 +1,11 @@
 import * as Bytes from "effect/Bytes"
+import * as Clock from "effect/Clock"
 import * as Effect from "effect/Effect"
 import * as Ref from "effect/Ref"
 import type * as Scope from "effect/Scope"
+import { millisOn } from "../runtime/clock.ts"
 import { Notifier } from "../runtime/Notifier.ts"
+import { Arrivals } from "./Arrivals.ts"
 import { Blocks } from "./Blocks.ts"
 import { backlogFrom } from "./Claim.ts"
 import type { Flow } from "./Flow.ts"
@@ -37,6 +40,8 @@ export const makeOutputStore = Effect.fnUntraced(function* (
   const blockBytes = Math.min(BLOCK_BYTES, Math.ceil(Math.max(logBytes, replyBytes, transcriptBytes) / MIN_BLOCKS))
   const log = storage.keepsLogs ? backlogFrom(0, logBytes) : undefined
   const blocks = new Blocks({ memory: storage.memory, blockBytes, log })
+  const clock = yield* Clock.Clock
+  const arrivals = new Arrivals()
   const arrived = new Notifier()
   const overflowed = new Notifier()
   let incomplete: Uint8Array = new Uint8Array(0)
@@ -58,6 +63,7 @@ export const makeOutputStore = Effect.fnUntraced(function* (
     if (Ref.getUnsafe(users) === 0) return
     const usedBefore = storage.memory.used
     const filledBlock = blocks.append(chunk)
+    arrivals.add({ end: blocks.end, time: millisOn(clock) })
     incomplete = incompleteEnding(incomplete, chunk)
     if (filledBlock || storage.memory.used > usedBefore) storage.review(blocks)
     if (filledBlock && storage.isCrowded()) overflowed.notify()
@@ -104,6 +110,7 @@ export const makeOutputStore = Effect.fnUntraced(function* (
       log: log && logStateOf(blocks),
       beyond,
       read,
+      arrivalOf: (offset) => arrivals.of(offset),
       claim: (claim) => blocks.claim(claim),
       retain
     }

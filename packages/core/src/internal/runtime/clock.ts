@@ -5,6 +5,9 @@ import * as Effect from "effect/Effect"
 /** The monotonic clock in milliseconds, the unit of all times inside the engine. */
 export const now: Effect.Effect<number> = Effect.map(Clock.monotonicTimeNanos, (nanos) => Number(nanos) / 1e6)
 
+/** The same, for code that is not an effect. */
+export const millisOn = (clock: Clock.Clock): number => Number(clock.monotonicTimeNanosUnsafe()) / 1e6
+
 export const millis = (time: Duration.Input): number => Duration.toMillis(Duration.fromInputUnsafe(time))
 
 /**

@@ -6,19 +6,27 @@ import * as Redacted from "effect/Redacted"
 import * as Semaphore from "effect/Semaphore"
 import * as SynchronizedRef from "effect/SynchronizedRef"
 import { InvalidInput, SessionFinished } from "../../Errors.ts"
-import type { Process } from "../../ProcessBackend.ts"
+import type { Process, TerminalMode } from "../../ProcessBackend.ts"
 import type { SendRequest } from "../../Request.ts"
 import type { SessionId } from "../../SessionInfo.ts"
 import type { Outcome } from "../../Status.ts"
-import { decode, encode } from "../output/utf8.ts"
+import type { Output } from "../output/Output.ts"
+import { decode, encode, ESC, LF } from "../output/utf8.ts"
 import { isDone } from "../runtime/fibers.ts"
+import { Notifier } from "../runtime/Notifier.ts"
 import type { Display } from "../terminal/Display.ts"
 import { encodeKeys } from "../terminal/keys.ts"
 import { asTyped } from "../terminal/typing.ts"
+import { MAX_ECHO } from "../until/Echo.ts"
+import type { LastInput } from "../until/Watch.ts"
 import type { InputQueue } from "./InputQueue.ts"
 import type { Observers } from "./Observers.ts"
 
 const CTRL_C = 0x03
+const CR = 0x0d
+const SPACE = 0x20
+
+const BY_LINES: TerminalMode = { isRaw: false, swapsLineEnds: false, echoes: false, hasUnreadInput: false }
 
 /** A program that asks the terminal and never reads the answers gets no more of them than this many bytes. */
 const MAX_UNREAD_ANSWERS = 4096
@@ -62,6 +70,10 @@ export interface Keyboard {
   readonly inOrder: <E>(typed: Typed, effect: Effect.Effect<void, E>) => Effect.Effect<void, E | InvalidInput>
   /** How many times `type` has done so. */
   readonly writes: () => number
+  /** Completes once there have been more than `count` writes. */
+  readonly beyond: (count: number) => Effect.Effect<void>
+  /** `undefined` on a pipe. */
+  readonly lastInput: () => LastInput | undefined
   readonly isIdle: () => boolean
   readonly queued: () => number
   readonly dropped: () => number
@@ -70,6 +82,7 @@ export interface Keyboard {
 export interface KeyboardTarget {
   readonly id: SessionId
   readonly process: Pick<Process, "interrupt" | "terminal">
+  readonly output: Pick<Output, "end">
   readonly queue: InputQueue | undefined
   readonly display: Display | undefined
   readonly exit: Fiber.Fiber<unknown>
@@ -78,13 +91,19 @@ export interface KeyboardTarget {
   readonly firstInput: Deferred.Deferred<void>
 }
 
+interface State {
+  readonly writes: number
+  readonly isClosed: boolean
+  readonly last: LastInput | undefined
+}
+
 export const makeKeyboard = Effect.fnUntraced(function* (
-  { id, process, queue, display, exit, outcome, firstInput }: KeyboardTarget,
+  { id, process, output, queue, display, exit, outcome, firstInput }: KeyboardTarget,
   observers: Observers,
   limit: number
 ): Effect.fn.Return<Keyboard> {
-  const state = yield* SynchronizedRef.make({ writes: 0, isClosed: false })
-
+  const state = yield* SynchronizedRef.make<State>({ writes: 0, isClosed: false, last: undefined })
+  const written = new Notifier()
   const order = yield* Semaphore.make(1)
 
   display?.onAnswer((answer) => {
@@ -121,11 +140,14 @@ export const makeKeyboard = Effect.fnUntraced(function* (
     return { bytes, interrupts: display !== undefined && bytes[0] === CTRL_C, onlyInterrupts: false }
   })
 
-  const textToSend = Effect.fnUntraced(function* ({ text, isExact, paste }: Typed, interrupts: boolean) {
+  const textToSend = Effect.fnUntraced(function* (
+    { text, isExact, paste }: Typed,
+    interrupts: boolean,
+    mode: TerminalMode
+  ) {
     // Ctrl-C must not wait for the screen.
     if (display === undefined || isExact || interrupts || text.length === 0) return text
     const modes = yield* display.atCursor
-    const mode = yield* process.terminal?.mode ?? Effect.succeed({ isRaw: false, swapsLineEnds: false })
     // What goes ahead of the text may start another program, which takes no pastes.
     const bracketedPaste = modes.bracketedPaste && queue?.isIdle() === true
     return encode(asTyped(decode(text), paste, { ...modes, ...mode, bracketedPaste }))
@@ -137,10 +159,13 @@ export const makeKeyboard = Effect.fnUntraced(function* (
       Effect.fnUntraced(function* ({ writes, isClosed }) {
         const { bytes, interrupts } = yield* check(typed)
         const { text, callId, eof } = typed
-        const sent = Bytes.concat([yield* textToSend(typed, interrupts), bytes.subarray(text.length)])
+        const mode = yield* process.terminal?.mode ?? Effect.succeed(BY_LINES)
+        const sent = Bytes.concat([yield* textToSend(typed, interrupts, mode), bytes.subarray(text.length)])
         // Asked again in the same step as the event, which must not come after `End`.
         if (isDone(exit)) return yield* finished
         observers.publishUnsafe({ _tag: "Interaction", id, callId, input: Redacted.make(bytes.slice()), eof })
+
+        const last = display && describeInput(typed, sent, mode, { number: writes + 1, offset: output.end })
 
         if (interrupts && !isClosed && queue !== undefined) yield* queue.discard
         if (interrupts) yield* process.interrupt
@@ -149,9 +174,13 @@ export const makeKeyboard = Effect.fnUntraced(function* (
         if (rest.length > 0) queue?.add(rest)
         if (eof) queue?.add("eof")
         // A terminal's EOF is only a keystroke.
-        return { writes: writes + 1, isClosed: isClosed || (eof && display === undefined) }
+        return { writes: writes + 1, isClosed: isClosed || (eof && display === undefined), last }
       })
-    ).pipe(Effect.uninterruptible)
+    ).pipe(
+      Effect.map(() => written.notify()),
+      Effect.uninterruptible
+    )
+  const writes = (): number => SynchronizedRef.getUnsafe(state).writes
 
   return {
     check,
@@ -160,12 +189,32 @@ export const makeKeyboard = Effect.fnUntraced(function* (
       Effect.flatMap(bytesOf(typed, false), (bytes) =>
         isLoneCtrlC(bytes, typed.eof) ? effect : order.withPermit(effect)
       ),
-    writes: () => SynchronizedRef.getUnsafe(state).writes,
+    writes,
+    beyond: (count) => written.until(() => writes() > count),
+    lastInput: () => SynchronizedRef.getUnsafe(state).last,
     isIdle: () => queue?.isIdle() ?? true,
     queued: () => queue?.queued() ?? 0,
     dropped: () => queue?.dropped() ?? 0
   }
 })
+
+const describeInput = (
+  { text, eof }: Typed,
+  sent: Uint8Array,
+  { echoes, isRaw }: TerminalMode,
+  place: Pick<LastInput, "number" | "offset">
+): LastInput => {
+  const endsLine = sent.at(-1) === LF || sent.at(-1) === CR
+  return {
+    ...place,
+    echo: {
+      text: (echoes || isRaw) && text.length <= MAX_ECHO ? decode(text) : "",
+      isLineByLine: isRaw && !echoes && sent[0] !== ESC
+    },
+    endsLine,
+    isOneLine: endsLine && !eof && sent.findIndex((byte) => byte < SPACE) === sent.length - 1
+  }
+}
 
 const bytesOf = ({ text, keys }: Typed, applicationCursor: boolean): Effect.Effect<Uint8Array, InvalidInput> =>
   Effect.map(encodeKeys(keys, applicationCursor), (encoded) => Bytes.concat([text, encode(encoded)]))

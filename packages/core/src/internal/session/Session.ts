@@ -10,6 +10,7 @@ import type { Ended } from "./exitWatcher.ts"
 import type { Keyboard } from "./Keyboard.ts"
 import type { Remarks } from "./Remarks.ts"
 import type { ProcessEnd, Terminator } from "./Terminator.ts"
+import type { Told } from "./Told.ts"
 import type { Turns } from "./Turns.ts"
 import type { Unread } from "./Unread.ts"
 
@@ -23,6 +24,7 @@ export interface Session {
   readonly output: Output
   readonly flow: Flow
   readonly unread: Unread
+  readonly told: Told
   readonly turns: Turns
   readonly remarks: Remarks
   readonly keyboard: Keyboard

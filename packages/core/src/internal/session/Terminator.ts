@@ -8,7 +8,7 @@ import type { Exited, Outcome } from "../../Status.ts"
 import { causeMessage } from "../runtime/callbacks.ts"
 import { now } from "../runtime/clock.ts"
 
-const TIMEOUT_CODE = 124
+export const TIMED_OUT: Exited = { _tag: "Exited", code: 124, timedOut: true }
 
 export type StopReason = "kill" | "timeout" | "failure"
 
@@ -59,8 +59,6 @@ export const makeTerminator = Effect.fnUntraced(function* (
 })
 
 const exited = (how: ProcessExit, reason: StopReason | undefined): Exited =>
-  reason === "timeout"
-    ? { _tag: "Exited", code: TIMEOUT_CODE, timedOut: true }
-    : { _tag: "Exited", ...how, ...(reason === "kill" && { killed: true }) }
+  reason === "timeout" ? TIMED_OUT : { _tag: "Exited", ...how, ...(reason === "kill" && { killed: true }) }
 
 export const failed = (message: string): Outcome => ({ _tag: "Failed", code: -1, message })

@@ -3,12 +3,14 @@ import * as Exit from "effect/Exit"
 import * as Ref from "effect/Ref"
 import type * as Scope from "effect/Scope"
 import type { Size } from "../../ProcessBackend.ts"
+import type { Screen } from "../../Screen.ts"
 import { Priority } from "../output/Claim.ts"
 import { type Excerpt, excerptClaim, type Range, readExcerpt } from "../output/Excerpt.ts"
 import type { Output } from "../output/Output.ts"
 import { Notifier } from "../runtime/Notifier.ts"
 import type { Cleaner } from "../text/Cleaner.ts"
-import { sessionCleaner } from "../text/cleanExcerpt.ts"
+import { sessionCleaner, type TextNote } from "../text/cleanExcerpt.ts"
+import type { ReportedPrompt } from "../until/Watch.ts"
 
 /** What callers have been told. */
 export interface Reported {
@@ -17,8 +19,13 @@ export interface Reported {
   /** As it was at that offset. It is never written to again: the next reply works on a clone. */
   readonly cleaner: Cleaner
   readonly exit: boolean
-  /** The output and the input so far, if the last reply said that the program waits for input. */
-  readonly prompt: { readonly printed: number; readonly typed: number } | undefined
+  readonly prompt: ReportedPrompt | undefined
+  /** How many of a shell's commands, and its directory. */
+  readonly commands: number
+  readonly cwd: string
+  /** The screen, if the last reply with any text showed that. */
+  readonly screen: Screen | undefined
+  readonly notes: ReadonlyArray<TextNote>
   readonly droppedInput: number
   readonly remarks: number
 }
@@ -38,7 +45,7 @@ export interface Unread {
 export const makeUnread = Effect.fnUntraced(function* (
   output: Output,
   capacity: number,
-  size: Size | undefined
+  { size, cwd }: { readonly size: Size | undefined; readonly cwd: string }
 ): Effect.fn.Return<Unread> {
   const claimFrom = (from: number) => excerptClaim({ from }, capacity, Priority.Required)
   const cursor = output.claim(claimFrom(0))
@@ -47,6 +54,10 @@ export const makeUnread = Effect.fnUntraced(function* (
     cleaner: sessionCleaner(size),
     exit: false,
     prompt: undefined,
+    commands: 0,
+    cwd,
+    screen: undefined,
+    notes: [],
     droppedInput: 0,
     remarks: 0
   })

@@ -6,18 +6,20 @@ import type { Limits } from "../../Limits.ts"
 import type { PauseClock } from "../../Pause.ts"
 import { now } from "../runtime/clock.ts"
 import { isDone } from "../runtime/fibers.ts"
-import type { StartWatch, Watched } from "../until/Watch.ts"
+import type { StartWatch } from "../until/Watch.ts"
 import { collect, type Milestone } from "./collector.ts"
 import type { Prepared } from "./handOver.ts"
 import { reportProgress } from "./progress.ts"
 import { emptyReply, prepareReply, type Wait } from "./reply.ts"
 import type { Session } from "./Session.ts"
 import type { Caller, Turn } from "./Turns.ts"
+import { watchedIn } from "./watched.ts"
 
 export interface Call {
   readonly caller: Caller
   readonly wait: Wait
   readonly until: StartWatch
+  readonly findErrors: boolean
   readonly clock: PauseClock
   readonly limits: Pick<Limits, "closeWait" | "minWait">
 }
@@ -32,13 +34,14 @@ export interface Actions<E> {
 /** Takes a turn on a session, waits, and prepares the reply. The turn lasts until the scope closes. */
 export const call = Effect.fnUntraced(function* <E = never>(
   session: Session,
-  { caller, wait, until, clock, limits: { closeWait, minWait } }: Call,
+  { caller, wait, until, findErrors, clock, limits: { closeWait, minWait } }: Call,
   { atOnce = Effect.void, inTurn = Effect.void }: Actions<E> = {}
 ): Effect.fn.Return<Prepared, E, Scope.Scope> {
   const { output, unread, turns, process } = session
   const arrivedAt = yield* now
   let deadline = (yield* clock.now) + wait.used
   yield* output.retain
+  yield* session.told.attend
 
   // A write must have its turn, however late. A poll has nothing to lose by giving up.
   const takeTurn = turns.take(caller, atOnce)
@@ -58,39 +61,14 @@ export const call = Effect.fnUntraced(function* <E = never>(
       ? closed
       : { holds: () => isDone(session.exit), wait: Fiber.await(session.exit) }
 
-  const ended = yield* Effect.scoped(
+  const latest = deadline + wait.overtime
+  const result = yield* Effect.scoped(
     Effect.gen(function* () {
-      const watch = yield* until(watchedIn(session, clock))
+      const watch = yield* until({ ...watchedIn(session), clock })
       yield* reportProgress(output, unread.reported().offset)
-      return yield* collect({ output, exited, closed, watch, turn, clock, deadline, closeWait })
+      const ended = yield* collect({ output, exited, closed, watch, turn, clock, deadline, latest, closeWait })
+      return { ended, hasMissed: watch?.hasMissed?.() === true }
     })
   )
-  return yield* prepareReply(session, { ended, wait, arrivedAt })
+  return yield* prepareReply(session, { ...result, wait, arrivedAt, findErrors })
 })
-
-const watchedIn = (
-  {
-    output,
-    flow,
-    unread,
-    keyboard,
-    display,
-    process
-  }: Pick<Session, "output" | "flow" | "unread" | "keyboard" | "display" | "process">,
-  clock: PauseClock
-): Watched => {
-  const { terminal } = process
-  const { prompt } = unread.reported()
-  return {
-    output,
-    clock,
-    flow,
-    unread: unread.reported(),
-    prompt: terminal &&
-      display && {
-        // A program that waits for the terminal's answer, or has input on its way, is not waiting for the caller.
-        probe: Effect.flatMap(display.modes, () => (keyboard.isIdle() ? terminal.probe : Effect.undefined)),
-        isReported: () => prompt?.printed === output.end && prompt.typed === keyboard.writes()
-      }
-  }
-}

@@ -6,6 +6,9 @@ import { deliverPending } from "../runtime/clock.ts"
 import type { Watch } from "../until/Watch.ts"
 import type { Turn } from "./Turns.ts"
 
+/** How often a wait that is past its usual time asks whether the program still works. */
+const RECHECK = 250
+
 /** Something that happens once. */
 export interface Milestone {
   readonly holds: () => boolean
@@ -21,6 +24,8 @@ export interface Collection {
   /** It stands still in a pause, which thereby moves both deadlines. */
   readonly clock: PauseClock
   readonly deadline: number
+  /** The deadline moves on up to this, for as long as the watch knows that the program is working. */
+  readonly latest: number
   readonly closeWait: number
 }
 
@@ -29,7 +34,7 @@ export interface Collection {
  * output is the call's watch. A call without one sleeps through a flood.
  */
 export const collect = Effect.fnUntraced(function* (collection: Collection): Effect.fn.Return<WaitEnd> {
-  const { output, exited, closed, watch, turn, clock, closeWait } = collection
+  const { output, exited, closed, watch, turn, clock, latest, closeWait } = collection
   let { deadline } = collection
   let reason: WaitEnd | undefined
 
@@ -43,6 +48,9 @@ export const collect = Effect.fnUntraced(function* (collection: Collection): Eff
     reason ??= read?.reason
 
     const hasExited = exited.holds()
+    if (time >= deadline && time < latest && !hasExited && watch?.isWorking && (yield* watch.isWorking)) {
+      deadline = Math.min(latest, time + RECHECK)
+    }
     // Later rounds have a later time, so new output never renews this.
     if (hasExited) deadline = Math.min(deadline, time + closeWait)
     if (turn.isWanted()) return hasExited ? "exit" : (reason ?? "superseded")

@@ -9,15 +9,17 @@ import type { Outcome, Status } from "../../Status.ts"
 import { render } from "../output/Excerpt.ts"
 import type { Output } from "../output/Output.ts"
 import { now } from "../runtime/clock.ts"
-import { runInSlices } from "../runtime/slices.ts"
-import { cleanExcerpt, joinLines } from "../text/cleanExcerpt.ts"
+import { errorLines } from "../search/errorLines.ts"
 import { BYTES_PER_TOKEN } from "../text/tokens.ts"
 import type { Prepared } from "./handOver.ts"
+import { readShell, readText } from "./replyContent.ts"
 import type { Session } from "./Session.ts"
 
 export interface Wait {
   readonly requested: number
   readonly used: number
+  /** How much longer it may go on while the program is known to be working. */
+  readonly overtime: number
   /** The call names what it waits for, by a pattern or an idle time. */
   readonly awaitsResult: boolean
 }
@@ -26,6 +28,8 @@ interface Waited {
   readonly ended: WaitEnd
   readonly wait: Wait
   readonly arrivedAt: number
+  readonly hasMissed?: boolean
+  readonly findErrors?: boolean
 }
 
 type Replying = Pick<Session, "begin" | "output" | "unread" | "outcome">
@@ -38,7 +42,7 @@ export const prepareReply = Effect.fnUntraced(function* (
   session: Replying & Pick<Session, "keyboard" | "display" | "process" | "remarks">,
   waited: Waited
 ): Effect.fn.Return<Prepared, never, Scope.Scope> {
-  const { unread, keyboard, display, process } = session
+  const { output, unread, keyboard, display, process } = session
   const isLast = waited.ended === "exit"
   const outcome = yield* outcomeToReport(session, waited)
 
@@ -46,12 +50,11 @@ export const prepareReply = Effect.fnUntraced(function* (
   const range = yield* unread.select(isLast && isClosed)
   const excerpt = yield* unread.read(range)
   const before = unread.reported()
-  const cleaner = before.cleaner.clone()
-  cleaner.page.size = display?.size()
-  const alternate = display && (yield* display.modes).alternate
-  const clean = yield* runInSlices(cleanExcerpt(cleaner, excerpt, { isLast, alternate }))
-  const showsScreen = display !== undefined && clean.notes.some(({ _tag }) => _tag === "Screen")
-  const text = showsScreen ? joinLines(clean.text, (yield* display.screen).text) : clean.text
+  const text = yield* readText(excerpt, display, before, isLast)
+  const shell = readShell(display?.shell, before, range.to)
+  const { commands = [] } = shell.content
+  const hasFailed = (outcome?.code ?? 0) !== 0 || commands.some(({ code }) => code !== 0)
+  const errors = waited.findErrors && hasFailed && output.log ? yield* errorLines(output, range) : []
 
   const queued = keyboard.queued()
   const dropped = keyboard.dropped() - before.droppedInput
@@ -60,22 +63,27 @@ export const prepareReply = Effect.fnUntraced(function* (
   if (queued > 0) notes.push({ _tag: "InputQueued", bytes: queued })
   if (dropped > 0) notes.push({ _tag: "InputDropped", bytes: dropped })
   if (outcome !== undefined && !isClosed) notes.push({ _tag: "OutputHeld" })
+  if (waited.hasMissed) notes.push({ _tag: "NoMatch" })
+  if (commands.length > 0 && display?.shell.isRunning && outcome === undefined) notes.push({ _tag: "CommandRunning" })
 
+  const isAtPrompt = waited.ended === "input" || waited.ended === "failed"
   yield* unread.commitOnDelivery({
+    ...text.reported,
+    ...shell.reported,
     offset: range.to,
-    cleaner,
     exit: outcome !== undefined,
-    prompt: waited.ended === "input" ? { printed: session.output.end, typed: keyboard.writes() } : before.prompt,
+    prompt: isAtPrompt ? { printed: output.end, typed: keyboard.writes() } : before.prompt,
     droppedInput: before.droppedInput + dropped,
     remarks: remarks.total
   })
   return yield* complete(session, waited, outcome, {
-    ...clean,
-    text,
+    ...text.content,
+    ...shell.content,
+    ...(errors.length > 0 && { errors }),
     output: render(excerpt),
     omitted: excerpt.omitted,
     tokens: Math.ceil((range.to - range.from) / BYTES_PER_TOKEN),
-    notes: [...notes, ...clean.notes]
+    notes: [...notes, ...text.content.notes]
   })
 })
 
@@ -92,7 +100,7 @@ const complete = Effect.fnUntraced(function* (
   { begin, output }: Replying,
   { ended, wait: { requested, used }, arrivedAt }: Waited,
   outcome: Outcome | undefined,
-  content: Pick<Reply, "text" | "gap" | "output" | "omitted" | "tokens" | "notes">
+  content: Omit<Reply, "id" | "chunkId" | "wallTime" | "status" | "ended" | "log">
 ): Effect.fn.Return<Prepared> {
   const clamped: ReadonlyArray<Note> =
     ended === "deadline" && requested !== used

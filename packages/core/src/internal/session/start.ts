@@ -16,6 +16,7 @@ import type { Storage } from "../output/Storage.ts"
 import { millis, now } from "../runtime/clock.ts"
 import { forkNow } from "../runtime/fibers.ts"
 import { makeDisplay } from "../terminal/Display.ts"
+import { ShellMarks } from "../terminal/ShellMarks.ts"
 import { watchExit } from "./exitWatcher.ts"
 import { makeInputQueue } from "./InputQueue.ts"
 import { makeKeyboard } from "./Keyboard.ts"
@@ -26,6 +27,7 @@ import { streamOutput } from "./outputFiber.ts"
 import { makeRemarks } from "./Remarks.ts"
 import type { Session } from "./Session.ts"
 import { makeTerminator } from "./Terminator.ts"
+import { makeTold } from "./Told.ts"
 import { makeTranscript } from "./Transcript.ts"
 import { makeTurns } from "./Turns.ts"
 import { makeUnread } from "./Unread.ts"
@@ -41,6 +43,8 @@ export interface SessionConfig {
   readonly limits: Limits
   readonly monitors: ReadonlyArray<Monitor>
   readonly measurements: Measurements
+  /** Called when something may have happened that is worth a notice. */
+  readonly onChange: () => void
 }
 
 export interface Start {
@@ -48,12 +52,14 @@ export interface Start {
   readonly request: ExecRequest & { readonly cwd: string }
   /** Runs when the process has exited, before anyone is told. */
   readonly onExit: Effect.Effect<void>
+  /** Is lent each chunk of a pipe's two streams, which are then kept apart. The store still gets both. */
+  readonly tap?: ((stream: "stdout" | "stderr", chunk: Uint8Array) => void) | undefined
 }
 
 /** Starts a command and its fibers. Closing the scope ends the processes, waits for `End`, and then frees the rest. */
 export const startSession = Effect.fnUntraced(function* (
-  { backend, storage, observers, limits, measurements, monitors: given }: SessionConfig,
-  { id, request, onExit }: Start
+  { backend, storage, observers, limits, measurements, monitors: given, onChange }: SessionConfig,
+  { id, request, onExit, tap }: Start
 ): Effect.fn.Return<Session, SpawnFailed, Scope.Scope> {
   const { cmd: command, cwd, env = {}, shell, login = false, profile, tty = false, stdin = false, callId } = request
   const size = tty ? { cols: request.cols ?? DEFAULT_COLS, rows: request.rows ?? DEFAULT_ROWS } : undefined
@@ -64,18 +70,36 @@ export const startSession = Effect.fnUntraced(function* (
   const store = yield* makeOutputStore(storage, limits)
   const { output } = store
   const transcript = makeTranscript(output, limits.transcriptBytes)
-  const unread = yield* makeUnread(output, limits.replyBytes, size)
-  const display = size && (yield* makeDisplay(output, size))
+  const unread = yield* makeUnread(output, limits.replyBytes, { size, cwd })
+  const told = yield* makeTold(unread, onChange)
+  const marks = size && new ShellMarks(onChange)
+  const display = size && marks && (yield* makeDisplay(output, size, marks))
   const turns = yield* makeTurns
   const remarks = yield* makeRemarks
   const firstInput = yield* Deferred.make<void>()
   const forgotten = yield* Effect.acquireRelease(Deferred.make<void>(), (done) => Deferred.succeed(done, undefined))
 
+  const tapped = (stream: "stdout" | "stderr") => (chunk: Uint8Array) => {
+    tap?.(stream, chunk)
+    store.append(chunk)
+  }
+  const sinks = tap ? { onOutput: tapped("stdout"), onStderr: tapped("stderr") } : { onOutput: store.append }
+
   return yield* Effect.uninterruptibleMask((restore) =>
     Effect.gen(function* () {
       const startedAt = yield* now
       const process = yield* restore(
-        backend.spawn({ command, cwd, env, shell, login, profile, stdio, onOutput: store.append })
+        backend.spawn({
+          command,
+          cwd,
+          env,
+          shell,
+          login,
+          profile,
+          stdio,
+          markSecret: marks?.secret,
+          ...sinks
+        })
       )
       const begin: Begin = { _tag: "Begin", id, callId, command, cwd, tty, pid: process.pid }
       observers.publishUnsafe(begin)
@@ -115,7 +139,7 @@ export const startSession = Effect.fnUntraced(function* (
       ).pipe(Effect.tap(store.retire), forkNow)
 
       const keyboard = yield* makeKeyboard(
-        { id, process, queue, display, exit, outcome, firstInput },
+        { id, process, output, queue, display, exit, outcome, firstInput },
         observers,
         limits.inputBytes
       )
@@ -132,6 +156,7 @@ export const startSession = Effect.fnUntraced(function* (
         output,
         flow,
         unread,
+        told,
         turns,
         remarks,
         keyboard,

@@ -1,11 +1,15 @@
+import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import * as FiberSet from "effect/FiberSet"
 import * as Latch from "effect/Latch"
 import * as Random from "effect/Random"
 import * as Ref from "effect/Ref"
+import * as Schedule from "effect/Schedule"
 import * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
 import { ServiceClosed, type SpawnFailed, TooManySessions } from "../../Errors.ts"
+import type { SessionId } from "../../SessionInfo.ts"
 import { type Host, makePlaces } from "../host/Host.ts"
 import { orLog } from "../runtime/callbacks.ts"
 import { apartFromCaller } from "../runtime/apartFromCaller.ts"
@@ -20,22 +24,34 @@ const FIRST_IDS = [1000, 900_000] as const
 
 const ALL_PERMITS = Number.MAX_SAFE_INTEGER
 
-/** Starts a session within the limits. If the scope is interrupted the session goes too: no one learnt its id. */
-export type Launch = (
-  request: Start["request"]
-) => Effect.Effect<Session, SpawnFailed | TooManySessions | ServiceClosed, Scope.Scope>
+export interface Launcher {
+  /** The id for a session, where that is needed before the start. */
+  readonly reserveId: Effect.Effect<SessionId>
+  /**
+   * Starts a session within the limits. The caller attends to it until the scope closes. If that is not with success,
+   * the session goes too: no one learnt its id.
+   */
+  readonly launch: (
+    request: Start["request"],
+    options?: Partial<Pick<Start, "id" | "tap">>
+  ) => Effect.Effect<Session, SpawnFailed | TooManySessions | ServiceClosed, Scope.Scope>
+}
+
+/** A process lets go of its output a moment before it is gone. */
+const UNTIL_GONE = { schedule: Schedule.exponential(10), times: 4 }
 
 /** Closing the scope ends every session that was started. */
 export const makeLauncher = Effect.fnUntraced(function* (
   host: Host,
   table: SessionTable,
   config: SessionConfig
-): Effect.fn.Return<Launch, never, Scope.Scope> {
+): Effect.fn.Return<Launcher, never, Scope.Scope> {
   const { liveSessions, finishedSessions, backgroundSessions, replyBytes, memoryBytes } = config.limits
   const scope = yield* Effect.scope
   yield* Effect.addFinalizer(() => table.clear)
   const makeSessionScope = yield* makeChildScopes
   const nextId = yield* Ref.make(yield* Random.nextIntBetween(...FIRST_IDS))
+  const reserveId = Ref.getAndUpdate(nextId, (last) => last + 1)
   const takePlace = yield* makePlaces(liveSessions, "live")
 
   const someEnded = yield* Latch.make()
@@ -70,23 +86,47 @@ export const makeLauncher = Effect.fnUntraced(function* (
     yield* host.admit(yield* hasUnreadOutput)
   })
 
-  const start = Effect.fnUntraced(function* (request: Start["request"], sessionScope: Scope.Scope) {
+  const start = Effect.fnUntraced(function* (
+    request: Start["request"],
+    { id: reserved, tap }: Partial<Pick<Start, "id" | "tap">>,
+    sessionScope: Scope.Scope
+  ) {
     const whileRunning = yield* Scope.fork(sessionScope)
     yield* Scope.provide(admit, whileRunning)
-    const id = yield* Ref.getAndUpdate(nextId, (last) => last + 1)
+    const id = reserved ?? (yield* reserveId)
     const onExit = Scope.close(whileRunning, Exit.void)
-    return yield* Scope.provide(startSession(config, { id, request, onExit }), sessionScope)
+    return yield* Scope.provide(startSession(config, { id, request, onExit, tap }), sessionScope)
   }, apartFromCaller)
 
-  return (request) =>
+  /** Processes that hold the output of a command that has ended are background work, and its closing is their end. */
+  const followHeldOutput = Effect.fnUntraced(function* ({ begin: { id }, outputEnds }: Session) {
+    yield* table.markBackground(id)
+    yield* outputEnds
+    const isLeft = Effect.map(table.withBackground, (all) =>
+      all.some(({ session, background }) => session.begin.id === id && background)
+    )
+    yield* Effect.repeat(isLeft, { ...UNTIL_GONE, while: (left) => left })
+  })
+
+  const fork = yield* FiberSet.makeRuntime()
+  const onEnded = (session: Session): void => {
+    someEnded.openUnsafe()
+    if (!Deferred.isDoneUnsafe(session.process.closed)) fork(followHeldOutput(session))
+  }
+
+  const launch: Launcher["launch"] = (request, options = {}) =>
     Effect.uninterruptibleMask((restore) =>
       Effect.gen(function* () {
         const child = yield* makeSessionScope
-        const session = yield* Effect.onError(restore(start(request, child.scope)), () => child.close)
+        const session = yield* Effect.onError(restore(start(request, options, child.scope)), () => child.close)
+        yield* session.told.attend
         yield* table.add(session, child.close)
-        session.ended.addObserver(() => someEnded.openUnsafe())
+        for (const fiber of [session.exit, session.outcome]) fiber.addObserver(config.onChange)
+        session.ended.addObserver(() => onEnded(session))
         yield* Effect.addFinalizer((exit) => (Exit.isSuccess(exit) ? Effect.void : table.remove(session.begin.id)))
         return session
       })
     ).pipe(starting.withPermits(1))
+
+  return { reserveId, launch }
 })

@@ -2,14 +2,13 @@ import * as Effect from "effect/Effect"
 import * as Ref from "effect/Ref"
 import { UnknownSession } from "../../Errors.ts"
 import type { SessionId } from "../../SessionInfo.ts"
+import type { Subject } from "../notices/Finding.ts"
+import { now } from "../runtime/clock.ts"
 import { isDone } from "../runtime/fibers.ts"
 import type { Session } from "../session/Session.ts"
 
-export interface Entry {
-  readonly session: Session
+export interface Entry extends Subject {
   readonly close: Effect.Effect<void>
-  /** Whether processes outlive the command. It is unknown until someone has looked after its exit. */
-  readonly background: boolean | undefined
 }
 
 /** One tenant's sessions, by id. */
@@ -20,6 +19,8 @@ export interface SessionTable {
   readonly withBackground: Effect.Effect<ReadonlyArray<Entry>>
   readonly get: (id: SessionId) => Effect.Effect<Session, UnknownSession>
   readonly add: (session: Session, close: Effect.Effect<void>) => Effect.Effect<void>
+  /** Processes are known to outlive the command, without a look. */
+  readonly markBackground: (id: SessionId) => Effect.Effect<void>
   /** Ends the session, and then forgets it. */
   readonly remove: (id: SessionId) => Effect.Effect<void>
   /** Forgets them all, once they have ended. */
@@ -31,10 +32,13 @@ export const mayHaveBackground = ({ session, background }: Entry): boolean =>
   isDone(session.exit) && background !== false
 
 export const makeSessionTable = Effect.fnUntraced(function* (
-  occupiedTrees: Effect.Effect<ReadonlySet<number>>
+  occupiedTrees: Effect.Effect<ReadonlySet<number>>,
+  onChange: () => void
 ): Effect.fn.Return<SessionTable> {
   const table = yield* Ref.make<ReadonlyArray<Entry>>([])
   const entries = Ref.get(table)
+  const update = (change: (all: ReadonlyArray<Entry>) => ReadonlyArray<Entry>): Effect.Effect<void> =>
+    Effect.map(Ref.update(table, change), onChange)
   const hasId = (id: SessionId) => (entry: Entry) => entry.session.begin.id === id
 
   // A tree that is empty stays empty, so each session needs looking at only until then, and one look serves them all.
@@ -42,15 +46,20 @@ export const makeSessionTable = Effect.fnUntraced(function* (
     const unsettled = new Set((yield* entries).filter(mayHaveBackground).map(({ session }) => session))
     if (unsettled.size === 0) return yield* entries
     const occupied = yield* occupiedTrees
-    const settle = (entry: Entry): Entry =>
-      unsettled.has(entry.session) ? { ...entry, background: occupied.has(entry.session.process.tree) } : entry
-    return yield* Ref.updateAndGet(table, (all) => all.map(settle))
+    const time = yield* now
+    const settle = (entry: Entry): Entry => {
+      if (!unsettled.has(entry.session) || entry.background === false) return entry
+      if (occupied.has(entry.session.process.tree)) return { ...entry, background: true }
+      return { ...entry, background: false, backgroundEndedAt: entry.background ? time : undefined }
+    }
+    yield* update((all) => all.map(settle))
+    return yield* entries
   })
 
   const remove: SessionTable["remove"] = Effect.fnUntraced(function* (id) {
     const entry = (yield* entries).find(hasId(id))
     if (entry === undefined) return
-    const forget = Ref.update(table, (all) => all.filter(({ session }) => session !== entry.session))
+    const forget = update((all) => all.filter(({ session }) => session !== entry.session))
     yield* Effect.ensuring(entry.close, forget)
   }, Effect.uninterruptible)
 
@@ -58,8 +67,12 @@ export const makeSessionTable = Effect.fnUntraced(function* (
     entries,
     withBackground,
     remove,
-    clear: Ref.set(table, []),
-    add: (session, close) => Ref.update(table, (all) => [...all, { session, close, background: undefined }]),
+    clear: update(() => []),
+    markBackground: (id) =>
+      update((all) =>
+        all.map((entry) => (hasId(id)(entry) ? { ...entry, background: entry.background ?? true } : entry))
+      ),
+    add: (session, close) => update((all) => [...all, { session, close, background: undefined }]),
     get: (id) =>
       Effect.flatMap(entries, (all) => {
         const entry = all.findLast(hasId(id))

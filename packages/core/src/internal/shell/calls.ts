@@ -17,7 +17,7 @@ import type { Session } from "../session/Session.ts"
 import type { Caller } from "../session/Turns.ts"
 import { compileUntil } from "../until/compile.ts"
 import type { Authorize } from "./authorize.ts"
-import type { Launch } from "./Launcher.ts"
+import type { Launcher } from "./Launcher.ts"
 import { resolveWait } from "./waits.ts"
 
 const validate = {
@@ -32,12 +32,12 @@ export interface CallParts {
   readonly limits: Limits
   readonly pause: Pause["Service"]
   readonly authorize: Authorize
-  readonly launch: Launch
+  readonly launcher: Launcher
   readonly find: (id: SessionId) => Effect.Effect<Session, UnknownSession>
 }
 
 export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "poll" | "send"> => {
-  const { backend, limits, pause, authorize, launch, find } = parts
+  const { backend, limits, pause, authorize, launcher, find } = parts
 
   const plan = Effect.fnUntraced(function* (kind: Caller["kind"], request: PollRequest) {
     const clock = yield* pause.clock
@@ -45,6 +45,7 @@ export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "pol
       caller: { kind, isUrgent: clock.isInsidePause },
       wait: resolveWait(kind, request, limits, backend.platform),
       until: yield* compileUntil(request.until),
+      findErrors: request.findErrors === true,
       clock,
       limits
     } satisfies Call
@@ -66,7 +67,7 @@ export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "pol
     const planned = yield* plan("exec", request)
     const cwd = yield* backend.resolveDirectory(request.cwd)
     yield* authorize({ _tag: "Exec", command, cwd, env, shell, login, tty })
-    const session = yield* launch({ ...request, cwd })
+    const session = yield* launcher.launch({ ...request, cwd })
     yield* Effect.annotateCurrentSpan("session.id", session.begin.id)
     return yield* call(session, planned)
   })
@@ -78,9 +79,9 @@ export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "pol
 
   const write = Effect.fn("UnifiedExec.write")(function* (id: SessionId, input: WriteRequest) {
     const request = yield* validate.write(input)
-    const { wait, until, callId } = request
+    const { wait, until, findErrors, callId } = request
     const typed = typedBy(request)
-    if (isEmpty(typed)) return yield* poll(id, { wait, until, callId })
+    if (isEmpty(typed)) return yield* poll(id, { wait, until, findErrors, callId })
     const session = yield* find(id)
     const planned = yield* plan("write", request)
     const { interrupts } = yield* admitInput(session, typed)

@@ -10,6 +10,8 @@ import type { SessionId } from "../../SessionInfo.ts"
 import { Setup } from "../../Setup.ts"
 import type { Shell } from "../../Shell.ts"
 import type { Host } from "../host/Host.ts"
+import { Notifier } from "../runtime/Notifier.ts"
+import { isClosing } from "../runtime/scopes.ts"
 import { validator } from "../schema/validate.ts"
 import type { Session } from "../session/Session.ts"
 import type { SessionConfig } from "../session/start.ts"
@@ -17,12 +19,14 @@ import { makeAuthorize } from "./authorize.ts"
 import { makeCalls } from "./calls.ts"
 import { makeEventBus } from "./EventBus.ts"
 import { makeLauncher } from "./Launcher.ts"
+import { makeRun } from "./run.ts"
 import { makeSessionTable } from "./SessionTable.ts"
 import { displayOf, makeViews } from "./views.ts"
+import { makeWaiting } from "./waiting.ts"
 
 const validate = { kill: validator("kill", KillRequest), resize: validator("size", ResizeRequest) }
 
-export interface ShellConfig extends Omit<SessionConfig, "storage" | "observers"> {
+export interface ShellConfig extends Omit<SessionConfig, "storage" | "observers" | "onChange"> {
   readonly policies: ReadonlyArray<Rules>
 }
 
@@ -36,8 +40,16 @@ export const makeShell = Effect.fnUntraced(function* (
   // Closing runs from the bottom up: questions and pauses end, so calls can return, so sessions can end, and then
   // the events do.
   const bus = yield* Scope.provide(makeEventBus(limits.subscriberBytes), yield* Scope.fork(yield* Effect.scope))
-  const table = yield* makeSessionTable(backend.occupiedTrees)
-  const launch = yield* makeLauncher(host, table, { ...config, storage: host.storage, observers: bus })
+  const scope = yield* Effect.scope
+  const changed = new Notifier()
+  const onChange = (): void => changed.notify()
+  const table = yield* makeSessionTable(backend.occupiedTrees, onChange)
+  const launcher = yield* makeLauncher(host, table, {
+    ...config,
+    storage: host.storage,
+    observers: bus,
+    onChange
+  })
   const pause = yield* Pause.make
   const authorize = yield* makeAuthorize(pause, policies)
 
@@ -46,10 +58,14 @@ export const makeShell = Effect.fnUntraced(function* (
 
   const kill: Shell["kill"] = Effect.fn("UnifiedExec.kill")(function* (id, input = {}) {
     const { signal } = yield* validate.kill(input)
-    const { terminate, outcome } = yield* find(id)
+    const { terminate, outcome, told } = yield* find(id)
+    yield* told.attend
     const pids = yield* terminate("kill", signal)
-    return yield* pids.length > 0 ? new KillFailed({ id, pids }) : Fiber.join(outcome)
-  })
+    if (pids.length > 0) return yield* new KillFailed({ id, pids })
+    const result = yield* Fiber.join(outcome)
+    told.add({ exit: true, backgroundEnd: true })
+    return result
+  }, Effect.scoped)
 
   const resize: Shell["resize"] = Effect.fn("UnifiedExec.resize")(function* (id, input) {
     const { cols, rows } = yield* validate.resize(input)
@@ -69,7 +85,8 @@ export const makeShell = Effect.fnUntraced(function* (
     }))
   )
 
-  const calls = makeCalls({ backend, limits, pause, authorize, launch, find })
+  const parts = { backend, limits, pause, authorize, launcher, find }
+  const waiting = makeWaiting({ table, changed, isClosed: () => isClosing(scope), pause, limits })
   const views = makeViews({ table, bus, find, backlog: limits.subscriberBytes })
-  return { pause, shell: { ...calls, ...views, setup, kill, resize } }
+  return { pause, shell: { ...makeCalls(parts), ...views, ...waiting, run: makeRun(parts), setup, kill, resize } }
 })

@@ -116,7 +116,7 @@ const infoOf = Effect.fnUntraced(function* ({ session, background }: Entry): Eff
     id,
     pid,
     command,
-    cwd,
+    cwd: session.display?.shell.cwd ?? cwd,
     tty,
     age: Duration.millis((yield* now) - session.startedAt),
     unreadBytes: session.unread.size(),

@@ -23,5 +23,7 @@ export const resolveWait = (
   const floor = kind === "exec" && platform === "win32" ? WINDOWS_FIRST_WAIT : 0
   const asked = request.wait === undefined ? undefined : millis(request.wait)
   const used = Math.max(floor, min, Math.min(max, asked ?? usual))
-  return { requested: asked ?? used, used, awaitsResult }
+  const awaitsPrompt = kind === "write" && asked === undefined && request.until !== undefined
+  const overtime = awaitsPrompt ? Math.max(0, Math.min(max, limits.execWait) - used) : 0
+  return { requested: asked ?? used, used, overtime, awaitsResult }
 }

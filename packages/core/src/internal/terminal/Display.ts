@@ -11,6 +11,7 @@ import type { Output, Piece } from "../output/Output.ts"
 import { ESC, LF } from "../output/utf8.ts"
 import { inSlices } from "../runtime/slices.ts"
 import { type Emulator, makeEmulator } from "./Emulator.ts"
+import type { ShellMarks, ShellState } from "./ShellMarks.ts"
 import { type Shortcut, ShortcutFinder } from "./Shortcuts.ts"
 
 /** The most scrolling text that waits in the store before it is emulated. */
@@ -28,12 +29,14 @@ const C1_LEAD = 0xc2
 
 export type Modes = Pick<Emulator, "alternate" | "applicationCursor" | "bracketedPaste">
 
-export type AtCursor = Modes & Pick<Emulator, "beforeCursor">
+export type AtCursor = Modes & Pick<Emulator, "beforeCursor" | "hidesCursor">
 
 /** A terminal's screen, as a reader of the output. Whatever is asked of it, it first catches up. */
 export interface Display {
   readonly size: () => Size
   readonly modes: Effect.Effect<Modes>
+  /** It does not catch up by itself: it is up to date just after `modes`. */
+  readonly shell: ShellState
   /** Costlier than `modes`, since lines that only scroll are emulated for it. */
   readonly atCursor: Effect.Effect<AtCursor>
   readonly screen: Effect.Effect<Screen>
@@ -49,7 +52,8 @@ export interface Display {
  */
 export const makeDisplay = Effect.fnUntraced(function* (
   output: Output,
-  size: Size
+  size: Size,
+  marks: ShellMarks
 ): Effect.fn.Return<Display, never, Scope.Scope> {
   const emulator = yield* makeEmulator(size)
   const emulated = yield* makeCursor(output, () => 0, everythingFrom)
@@ -81,6 +85,7 @@ export const makeDisplay = Effect.fnUntraced(function* (
     const bytes = piece.subarray(0, offset - start.offset + SCAN_BYTES)
     const found = finder.scan(bytes.subarray(offset - start.offset), emulator.size)
     scanned = start.offset + bytes.length
+    for (const { body, end } of found.marks) marks.read(body, offset + end)
     shortcuts = found.shortcuts
       .map(({ from, to, ...rest }) => ({ ...rest, from: offset + from, to: offset + to }))
       .toReversed()
@@ -124,7 +129,12 @@ export const makeDisplay = Effect.fnUntraced(function* (
   return {
     size: () => emulator.size,
     modes: afterScanning(modes),
-    atCursor: afterEmulating(() => ({ ...modes(), beforeCursor: emulator.beforeCursor })),
+    shell: marks,
+    atCursor: afterEmulating(() => ({
+      ...modes(),
+      beforeCursor: emulator.beforeCursor,
+      hidesCursor: emulator.hidesCursor
+    })),
     screen: afterEmulating(() => emulator.read()),
     resize: (to) => afterEmulating(() => emulator.resize(to)),
     onAnswer: (listener) => emulator.onAnswer(listener),

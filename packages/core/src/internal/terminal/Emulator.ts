@@ -22,6 +22,8 @@ const COLOURS = [
   [11, "rgb:0000/0000/0000"]
 ] as const
 
+const SHOW_CURSOR = 25
+
 /** Further accents on one character get cells of their own, so that no cell grows without bound. */
 const MAX_JOINED = 30
 
@@ -44,6 +46,7 @@ export interface Emulator {
   readonly alternate: boolean
   readonly applicationCursor: boolean
   readonly bracketedPaste: boolean
+  readonly hidesCursor: boolean
   /** The text of the cursor's row, up to the cursor. */
   readonly beforeCursor: string
   /** Gives `listener` the answers to the program's queries, such as where the cursor is. */
@@ -73,7 +76,17 @@ export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.
       return true
     })
   }
+  let hidesCursor = false
+  for (const final of ["h", "l"]) {
+    terminal.parser.registerCsiHandler({ prefix: "?", final }, (modes) => {
+      if (modes.includes(SHOW_CURSOR)) hidesCursor = final === "l"
+      return false
+    })
+  }
   return {
+    get hidesCursor() {
+      return hidesCursor
+    },
     get size() {
       return { cols: terminal.cols, rows: terminal.rows }
     },

@@ -1,10 +1,14 @@
 import type { Size } from "../../ProcessBackend.ts"
-import { ESC } from "../output/utf8.ts"
+import { decode, ESC } from "../output/utf8.ts"
 import { parseParameters, Tokenizer } from "../text/Tokenizer.ts"
 import { maxCount } from "./counts.ts"
 
 /** One character a byte, so that indexes are offsets. */
 const bytewise = new TextDecoder("latin1")
+const EVERY_BYTE = bytewise.decode(Uint8Array.from({ length: 256 }, (_, byte) => byte))
+
+const asUtf8 = (text: string): string =>
+  /^[ -~]*$/.test(text) ? text : decode(Uint8Array.from(text, (character) => EVERY_BYTE.indexOf(character)))
 
 /** Colours, and erasing in a line. */
 const SCROLLING = new Set(["m", "K"])
@@ -22,11 +26,18 @@ export interface Shortcut {
   readonly text?: string
 }
 
+export interface Mark {
+  readonly body: string
+  readonly end: number
+}
+
 export interface Scanned {
   /** The chunk only scrolls by. It draws nothing, switches no mode and asks nothing. */
   readonly onlyScrolls: boolean
   /** In order, and apart. They leave the screen and the answers as they would have been. */
   readonly shortcuts: ReadonlyArray<Shortcut>
+  /** The OSC 133 strings, by which a shell marks its prompts and commands. */
+  readonly marks: ReadonlyArray<Mark>
 }
 
 /** Finds the parts of the output that need not be emulated: those that something later wipes out. */
@@ -34,7 +45,7 @@ export class ShortcutFinder {
   readonly #tokenizer = new Tokenizer()
 
   scan(chunk: Uint8Array, size: Size): Scanned {
-    if (!this.#tokenizer.isInSequence && !chunk.includes(ESC)) return { onlyScrolls: true, shortcuts: [] }
+    if (!this.#tokenizer.isInSequence && !chunk.includes(ESC)) return { onlyScrolls: true, shortcuts: [], marks: [] }
     const scan = new ChunkScan(size)
     this.#tokenizer.write(bytewise.decode(chunk), {
       text: () => {},
@@ -49,6 +60,7 @@ export class ShortcutFinder {
 class ChunkScan implements Scanned {
   onlyScrolls = true
   readonly shortcuts: Array<Shortcut> = []
+  readonly marks: Array<Mark> = []
   readonly #size: Size
   /** Since these offsets there has been nothing but text and drawing; and no question. */
   #drawingSince = 0
@@ -77,9 +89,10 @@ class ChunkScan implements Scanned {
     this.lasting(end, ASKS.test(name))
   }
 
-  /** Titles and links leave nothing on the screen. */
+  /** Marks, titles and links leave nothing on the screen. */
   string(body: string, end: number): void {
-    if (!/^\][0128];/.test(body)) this.lasting(end, true)
+    if (body.startsWith("]133;")) this.marks.push({ body: asUtf8(body), end })
+    else if (!/^\][0128];/.test(body)) this.lasting(end, true)
   }
 
   /** Something has happened that clearing the screen does not undo. */

@@ -11,13 +11,14 @@ export class Cells {
   #fixed = ""
   /** The further columns of a wide character or a tab are empty strings. */
   #columns: Array<string> = []
+  #firstLength = 0
 
   /** `width` is that of a row, so that a long line still wraps where it did. */
   static of(text: string, width: number): Cells {
     const cells = new Cells()
     const start = Math.max(0, Math.floor((text.length - MAX_EDITABLE) / width) * width)
     cells.#fixed = text.slice(0, start)
-    cells.write(0, text.slice(start))
+    cells.#firstLength = cells.write(0, text.slice(start))
     return cells
   }
 
@@ -37,9 +38,9 @@ export class Cells {
     return this.#columns.length
   }
 
-  /** Much of it can no longer be edited, and would take far less memory as text. */
+  /** Much of it need no longer be editable, and takes far less memory as text. Having doubled, it is worth the change. */
   get isOvergrown(): boolean {
-    return this.length > 2 * MAX_EDITABLE
+    return this.length > 2 * Math.max(MAX_EDITABLE, this.#firstLength)
   }
 
   get fixedLength(): number {

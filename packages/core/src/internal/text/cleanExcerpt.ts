@@ -1,6 +1,6 @@
 import * as Bytes from "effect/Bytes"
 import type { Size } from "../../ProcessBackend.ts"
-import type { Gap, Note } from "../../Reply.ts"
+import type { Gap } from "../../Reply.ts"
 import { type Excerpt, gapMarker } from "../output/Excerpt.ts"
 import { boundaryAfter, boundaryBefore, decode } from "../output/utf8.ts"
 import type { Work } from "../runtime/slices.ts"
@@ -10,11 +10,13 @@ import { type Flaw, readable } from "./readable.ts"
 /** Text already returned that is kept, because a redraw in the next reply may land on it. */
 const CONTEXT = 16 * 1024
 
+export type TextNote = Flaw | "Folded" | "Screen"
+
 export interface CleanText {
   readonly text: string
   readonly gap?: Gap
   /** With the note `Screen`, the terminal's screen belongs after the text. */
-  readonly notes: ReadonlyArray<Note>
+  readonly notes: ReadonlyArray<TextNote>
 }
 
 export interface CleanOptions {
@@ -34,7 +36,7 @@ export function* cleanExcerpt(
   excerpt: Excerpt,
   { isLast, alternate }: CleanOptions
 ): Work<CleanText> {
-  const notes = new Set<Flaw | "Folded" | "Screen">()
+  const notes = new Set<TextNote>()
   let drawn = false
   function* clean(bytes: Uint8Array): Work<string> {
     const { text, flaw } = yield* readable(bytes)
@@ -62,7 +64,7 @@ export function* cleanExcerpt(
     if (drawn) text = ""
     if (alternate || drawn) notes.add("Screen")
   }
-  return { text: before + text, ...(gap && { gap }), notes: Array.from(notes, (_tag) => ({ _tag })) }
+  return { text: before + text, ...(gap && { gap }), notes: [...notes] }
 }
 
 /** Cleans the head and moves the cleaner to the tail. Characters that the omission cut in two count as omitted. */

@@ -1,3 +1,4 @@
+import { estimateTokenCount } from "tokenx"
 import { defaultLimits } from "../../Limits.ts"
 import type { Gap } from "../../Reply.ts"
 import type { Setup } from "../../Setup.ts"
@@ -9,13 +10,13 @@ const DEFAULT_TOKENS = 10_000
 
 /** How much output a reply may have. */
 export interface Budget {
-  readonly bytes: number
+  readonly tokens: number
   /** The host's cap, if the call asked for more. */
   readonly cappedAt: number | undefined
 }
 
 export const budgetOf = (asked: number | undefined, { limits: { maxOutputTokens: cap } }: Setup): Budget => ({
-  bytes: Math.min(asked ?? DEFAULT_TOKENS, cap) * BYTES_PER_TOKEN,
+  tokens: Math.min(asked ?? DEFAULT_TOKENS, cap),
   cappedAt: asked !== undefined && asked > cap ? cap : undefined
 })
 
@@ -25,19 +26,47 @@ export const budgetText = ({ limits: { maxOutputTokens: cap } }: Setup): string 
 /** A cut moves to a line's end if that gives up no more than this share of what its side could keep. */
 const SLACK = 0.25
 
-/** Keeps both ends of a text within `budget` bytes. The count in the marker includes a gap that it swallows. */
-export const fitText = (text: string, gap: Gap | undefined, budget: number): string => {
-  if (text.length * 3 <= budget) return text
-  const bytes = encode(text)
-  if (bytes.length <= budget) return text
+/** A long text is estimated from this many samples of this many bytes, so that no budget makes it costly. */
+const SAMPLES = 32
+const SAMPLE_BYTES = 512
 
-  const half = Math.floor(budget / 2)
-  let start = boundaryBefore(bytes, half)
-  let end = boundaryAfter(bytes, bytes.length - (budget - half))
+/** By a library's estimate, and never under a token for four bytes. Logs and numbers have twice as many as prose. */
+export const tokensIn = (bytes: Uint8Array): number => {
+  const stride = Math.max(SAMPLE_BYTES, bytes.length / SAMPLES)
+  let estimate = 0
+  for (let start = 0; start < bytes.length; start += stride) {
+    const block = bytes.subarray(start, start + stride)
+    const sample = block.subarray(boundaryAfter(block, 0), boundaryBefore(block, Math.min(block.length, SAMPLE_BYTES)))
+    estimate += (estimateTokenCount(decode(sample)) * block.length) / Math.max(1, sample.length)
+  }
+  return Math.max(estimate, bytes.length / BYTES_PER_TOKEN)
+}
+
+/** How many bytes of one end of a text come to `tokens`. The second pass is for an end that is denser than the rest. */
+const bytesWorth = (tokens: number, end: (length: number) => Uint8Array): number => {
+  let length = Math.floor(tokens * BYTES_PER_TOKEN)
+  for (let pass = 0; pass < 2 && length > 0; pass++) {
+    const part = end(length)
+    length = Math.min(length, Math.floor((part.length * tokens) / tokensIn(part)))
+  }
+  return length
+}
+
+/** Keeps both ends of a text within a budget of tokens. The count in the marker includes a gap that it swallows. */
+export const fitText = (text: string, gap: Gap | undefined, tokens: number): string => {
+  if (text.length * 3 <= tokens) return text
+  const bytes = encode(text)
+  if (bytes.length <= tokens * BYTES_PER_TOKEN && tokensIn(bytes) <= tokens) return text
+
+  const head = bytesWorth(tokens / 2, (length) => bytes.subarray(0, length))
+  const tail = bytesWorth(tokens / 2, (length) => bytes.subarray(Math.max(0, bytes.length - length)))
+  if (head + tail >= bytes.length) return text
+  let start = boundaryBefore(bytes, head)
+  let end = boundaryAfter(bytes, bytes.length - tail)
   const lineStart = bytes.subarray(0, start).lastIndexOf(LF) + 1
   const lineEnd = bytes.indexOf(LF, end - 1) + 1
-  if (start - lineStart <= half * SLACK) start = lineStart
-  if (lineEnd > 0 && lineEnd - end <= half * SLACK) end = lineEnd
+  if (start - lineStart <= head * SLACK) start = lineStart
+  if (lineEnd > 0 && lineEnd - end <= tail * SLACK) end = lineEnd
 
   let missing = end - start
   if (gap !== undefined) {

@@ -3,6 +3,7 @@ import * as Duration from "effect/Duration"
 import type { LogLine, LogPage } from "../../Log.ts"
 import type { Screen } from "../../Screen.ts"
 import type { SessionId, SessionInfo } from "../../SessionInfo.ts"
+import { shorten } from "../text/shorten.ts"
 import { noteText } from "./noteText.ts"
 
 const MAX_COMMAND_LENGTH = 200
@@ -32,8 +33,7 @@ const sessionLine = ({ id, command, cwd, tty, age, status, background, unreadByt
     unreadBytes > 0 && `${unreadBytes} bytes unread`,
     `in ${cwd}`
   ]
-  const line = JSON.stringify(command)
-  const shown = line.length > MAX_COMMAND_LENGTH ? `${line.slice(0, MAX_COMMAND_LENGTH).toWellFormed()}…` : line
+  const shown = shorten(JSON.stringify(command), MAX_COMMAND_LENGTH)
   return `${id}: ${facts.filter(Boolean).join(", ")}: ${shown}`
 }
 

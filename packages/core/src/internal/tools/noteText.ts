@@ -5,7 +5,7 @@ import type { SessionId } from "../../SessionInfo.ts"
 const seconds = (time: Duration.Duration): string => `${Duration.toSeconds(time)} s`
 
 export const noteText = (note: Note, id: SessionId, hasLog: boolean): string => {
-  const raw = hasLog ? ` For the bytes, call read_output with session ID ${id} and raw: true.` : ""
+  const raw = hasLog ? ` Raw: read_output with session ID ${id} and raw: true.` : ""
   return Note.match(note, {
     WaitClamped: ({ requested, used }) =>
       `The wait was ${Duration.isLessThan(used, requested) ? "cut" : "raised"} to ${seconds(used)} from ${seconds(requested)}.`,
@@ -13,10 +13,12 @@ export const noteText = (note: Note, id: SessionId, hasLog: boolean): string => 
     InputDropped: ({ bytes }) => `${bytes} bytes of input were dropped unread.`,
     OutputHeld: () =>
       `Processes that it started live on and hold its output. Poll (with wait_for, to wait) or kill them with session ID ${id}.`,
+    NoMatch: () => "wait_for did not match.",
+    CommandRunning: () => "A later command is still running.",
     Remark: ({ message }) => message,
-    Folded: () => `Redrawn text was folded to its last state.${raw}`,
+    Folded: () => `Redrawn text was folded.${raw}`,
     NotUtf8: () => `The output is not UTF-8.${raw}`,
     Binary: () => `The output has binary data.${raw}`,
-    Screen: () => "The program draws on the whole terminal, so this is its screen."
+    Screen: () => "Output is the screen while the program draws on all of it."
   })
 }

@@ -73,6 +73,12 @@ export const texts = parameter(Schema.Array(Schema.String), { type: "array", ite
   return (Array.isArray(list) ? list : [value]).map(stringify)
 })
 
+export const integers = parameter(Schema.Array(Schema.Int), { type: "array", items: { type: "integer" } }, (value) => {
+  const list = unquote(value)
+  const items: ReadonlyArray<unknown> = Array.isArray(list) ? list : Predicate.isString(list) ? list.split(",") : [list]
+  return items.length === 0 ? undefined : items.map(unquote)
+})
+
 export const variables = parameter(
   Schema.Record(Schema.String, Schema.String),
   { type: "object", additionalProperties: { type: "string" } },

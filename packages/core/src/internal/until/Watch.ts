@@ -1,11 +1,13 @@
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { PauseClock } from "../../Pause.ts"
-import type { InputWait } from "../../ProcessBackend.ts"
+import type { ProcessTerminal } from "../../ProcessBackend.ts"
 import type { WaitEnd } from "../../Reply.ts"
 import type { Flow } from "../output/Flow.ts"
 import type { Output } from "../output/Output.ts"
+import type { Display } from "../terminal/Display.ts"
 import type { Cleaner } from "../text/Cleaner.ts"
+import type { ExpectedEcho } from "./Echo.ts"
 
 /** How far a watch has got with the output. */
 export interface ReadResult {
@@ -23,23 +25,51 @@ export interface Watch {
   readonly read: (end: number) => Effect.Effect<ReadResult>
   /** Completes if the condition comes to hold with no more output than has been read. */
   readonly inSilence: Effect.Effect<WaitEnd>
+  /** Whether the program is known to be on its way to the condition. */
+  readonly isWorking?: Effect.Effect<boolean> | undefined
+  /** Whether a pattern has been looked for in all the output, and is not there. */
+  readonly hasMissed?: (() => boolean) | undefined
+}
+
+/** The latest input to a terminal. */
+export interface LastInput {
+  /** It is the Nth. */
+  readonly number: number
+  /** How much output there was before it. */
+  readonly offset: number
+  readonly echo: ExpectedEcho
+  readonly endsLine: boolean
+  /** It is one line of plain text. */
+  readonly isOneLine: boolean
+}
+
+/** A reply said that the program waits for input, after so many bytes of output and so many writes. */
+export interface ReportedPrompt {
+  readonly printed: number
+  readonly typed: number
+}
+
+export interface WatchedTerminal extends Pick<ProcessTerminal, "probe" | "mode"> {
+  readonly display: Pick<Display, "modes" | "atCursor" | "shell">
+  readonly lastInput: () => LastInput | undefined
+  /** Input, or an answer of the terminal's, is still on its way to the program. */
+  readonly isTyping: () => boolean
 }
 
 /** What a watch may look at. */
 export interface Watched {
   readonly output: Output
-  /** Where the output that no reply has returned begins, and the cleaner as the last reply left it. */
-  readonly unread: { readonly offset: number; readonly cleaner: Cleaner }
+  /** What replies have told: the output before `offset`, which left the cleaner so, and so many of a shell's commands. */
+  readonly reported: {
+    readonly offset: number
+    readonly cleaner: Cleaner
+    readonly prompt: ReportedPrompt | undefined
+    readonly commands: number
+  }
   readonly flow: Flow
   readonly clock: PauseClock
   /** `undefined` on a pipe. */
-  readonly prompt:
-    | {
-        readonly probe: Effect.Effect<InputWait | undefined>
-        /** A reply has told of the wait for input, and nothing has been printed or typed since. */
-        readonly isReported: () => boolean
-      }
-    | undefined
+  readonly terminal: WatchedTerminal | undefined
 }
 
 /** Gives `undefined` where the condition can never hold. */

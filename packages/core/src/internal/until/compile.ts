@@ -3,6 +3,7 @@ import type { InvalidInput } from "../../Errors.ts"
 import type { Condition, Until } from "../../Until.ts"
 import { millis } from "../runtime/clock.ts"
 import { compilePattern } from "../text/Pattern.ts"
+import { watchCommand, watchFailure } from "./command.ts"
 import { watchIdle } from "./idle.ts"
 import { watchInput } from "./input.ts"
 import { watchPattern } from "./pattern.ts"
@@ -13,6 +14,7 @@ export const compileUntil = Effect.fnUntraced(function* (
   until: Until = []
 ): Effect.fn.Return<StartWatch, InvalidInput> {
   const starts = yield* Effect.forEach(until, compile)
+  if (until.some(({ _tag }) => _tag === "Pattern")) starts.push(watchFailure)
   return Effect.fnUntraced(function* (watched) {
     const watches = (yield* Effect.forEach(starts, (start) => start(watched))).filter((watch) => watch !== undefined)
     return watches.length > 1 ? anyOf(watches) : watches[0]
@@ -23,6 +25,8 @@ const compile = (condition: Condition): Effect.Effect<StartWatch, InvalidInput> 
   switch (condition._tag) {
     case "Input":
       return Effect.succeed(watchInput)
+    case "Command":
+      return Effect.succeed(watchCommand)
     case "Idle":
       return Effect.succeed(watchIdle(millis(condition.time)))
     case "Pattern":
@@ -36,7 +40,12 @@ const anyOf = (watches: ReadonlyArray<Watch>): Watch => ({
       Effect.forEach(watches, (watch) => watch.read(end)),
       slowest
     ),
-  inSilence: Effect.raceAll(watches.map((watch) => watch.inSilence))
+  inSilence: Effect.raceAll(watches.map((watch) => watch.inSilence)),
+  isWorking: watches.find((watch) => watch.isWorking)?.isWorking,
+  hasMissed: () => {
+    const patterns = watches.flatMap(({ hasMissed }) => hasMissed?.() ?? [])
+    return patterns.length > 0 && !patterns.includes(false)
+  }
 })
 
 const slowest = (all: ReadonlyArray<ReadResult>): ReadResult => ({

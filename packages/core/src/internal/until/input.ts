@@ -1,5 +1,7 @@
 import * as Effect from "effect/Effect"
-import type { StartWatch } from "./Watch.ts"
+import { timer } from "../runtime/clock.ts"
+import { SILENCE, silenceOfPrompt } from "../terminal/prompts.ts"
+import type { StartWatch, Watch, Watched, WatchedTerminal } from "./Watch.ts"
 
 /** In silence, probes come at doubling intervals up to this. A prompt is output, which brings one at once. */
 const MAX_INTERVAL = 2000
@@ -7,31 +9,91 @@ const MAX_INTERVAL = 2000
 /** A program that keeps printing is probed less and less eagerly, down to once in this many milliseconds. */
 const MAX_BACKOFF = 25
 
-/** Holds when the kernel says, twice alike, that the terminal's program is blocked on its input. */
-export const watchInput: StartWatch = ({ output, prompt }) =>
-  Effect.sync(() => {
-    if (prompt === undefined) return undefined
-    let seen = output.end
-    let bursts = 0
-    const backoff = (): number => Math.min(MAX_BACKOFF, Math.floor(bursts / 8))
+/** A wait for input that takes no longer than this to settle is worth staying for. */
+const MAX_SETTLE = 250
 
-    const inSilence = Effect.gen(function* () {
-      // The caller knows of this wait already. Reporting it again would make polling spin.
-      if (prompt.isReported()) return yield* Effect.never
-      for (let interval = Math.max(1, backoff()); ; interval = Math.min(MAX_INTERVAL, interval * 2)) {
-        const first = yield* prompt.probe
-        yield* Effect.sleep(first === undefined ? interval : Math.max(first.settle, interval / 8))
-        if (first !== undefined && (yield* prompt.probe)?.stamp === first.stamp) return "input" as const
-      }
-    })
+/** Holds when the terminal's program waits for input: by a shell's own word, the kernel's, or the terminal's looks. */
+export const watchInput: StartWatch = (watched) =>
+  Effect.sync(() => watched.terminal && inputWatch(watched, watched.terminal))
 
-    return {
-      inSilence,
-      read: (end) =>
-        Effect.sync(() => {
-          if (end > seen) bursts++
-          seen = end
-          return { offset: end, nextReadAfter: backoff() }
-        })
-    }
+export const inputWatch = (
+  { output, reported: { prompt } }: Pick<Watched, "output" | "reported">,
+  terminal: WatchedTerminal
+): Watch => {
+  const { display, lastInput } = terminal
+  let seen = output.end
+  let bursts = 0
+  const backoff = (): number => Math.min(MAX_BACKOFF, Math.floor(bursts / 8))
+
+  const writes = (): number => lastInput()?.number ?? 0
+  const isReported = (): boolean => prompt?.printed === output.end && prompt.typed === writes()
+  const answersPrompt = (): boolean => prompt?.typed === writes() - 1 && lastInput()?.endsLine === true
+
+  /** The shell had at most one line to run, and has drawn a prompt since. */
+  const isShellReady = Effect.gen(function* () {
+    const input = lastInput()
+    if (input !== undefined && !(input.isOneLine && answersPrompt())) return false
+    if (display.shell.isRunning || (display.shell.promptOffset ?? 0) <= (input?.offset ?? 0)) return false
+    const { bracketedPaste, beforeCursor } = yield* display.atCursor
+    return bracketedPaste && beforeCursor !== ""
   })
+
+  const inSilence = Effect.gen(function* () {
+    // The caller knows of this wait already. Reporting it again would make polling spin.
+    if (isReported()) return yield* Effect.never
+    yield* display.modes
+    if (yield* isShellReady) return "input" as const
+    // Most commands are over before a probe would be.
+    const delay = display.shell.isRunning ? 1 : 0
+    const hasReacted = (): boolean => output.end > (lastInput()?.offset ?? 0)
+    yield* Effect.raceAll([askKernel(terminal, delay, Math.max(1, backoff())), guess(terminal, hasReacted)])
+    return "input" as const
+  })
+
+  return {
+    inSilence,
+    read: (end) =>
+      Effect.sync(() => {
+        if (end > seen) bursts++
+        seen = end
+        return { offset: end, nextReadAfter: backoff() }
+      }),
+    // Where the kernel cannot tell, a prompt that was answered and has not come back is the sign of work.
+    isWorking: Effect.map(
+      probe(terminal),
+      (found) => found === "working" || (answersPrompt() && (found?.settle ?? 0) <= MAX_SETTLE)
+    )
+  }
+}
+
+/** A program that waits for the terminal's answer, or has input on its way, is not waiting for the caller. */
+const probe = (terminal: WatchedTerminal): WatchedTerminal["probe"] =>
+  Effect.flatMap(terminal.display.modes, () => (terminal.isTyping() ? Effect.succeed("working") : terminal.probe))
+
+/** Completes when the kernel is certain, or says twice alike, that the program is blocked on its input. */
+const askKernel = Effect.fnUntraced(function* (terminal: WatchedTerminal, delay: number, firstInterval: number) {
+  if (delay > 0) yield* Effect.sleep(delay)
+  for (let interval = firstInterval; ; interval = Math.min(MAX_INTERVAL, interval * 2)) {
+    const first = yield* probe(terminal)
+    if (typeof first !== "object") {
+      yield* Effect.sleep(interval)
+      continue
+    }
+    if (first.settle === 0) return
+    yield* Effect.sleep(Math.max(first.settle, interval / 8))
+    const second = yield* probe(terminal)
+    if (typeof second === "object" && second.stamp === first.stamp) return
+  }
+})
+
+/** Completes when the terminal has shown a prompt for long enough, unless the kernel knows better. */
+const guess = Effect.fnUntraced(function* (terminal: WatchedTerminal, hasReacted: () => boolean) {
+  // Until the program has answered the input, the prompt that shows is the old one.
+  if (terminal.mode === undefined || !hasReacted()) return yield* Effect.never
+  for (let silence = 0, step: number = SILENCE.sure; ; step = Math.min(MAX_INTERVAL, silence * 4)) {
+    yield* timer(step)
+    silence += step
+    const needed = silenceOfPrompt({ ...(yield* terminal.display.atCursor), ...(yield* terminal.mode) })
+    if (needed !== undefined && needed <= silence && (yield* probe(terminal)) !== "working") return
+  }
+})

@@ -13,6 +13,7 @@ import type { Confinement } from "../process/Confinement.ts"
 import { sparingJobs, startsJobsOnTerminal } from "../process/jobs.ts"
 import { type Inheritance, planLaunch } from "../process/launch.ts"
 import { startOnPipe } from "../process/pipeProcess.ts"
+import { withShellMarks } from "../process/shellMarks.ts"
 import type { Lifecycle } from "../process/Started.ts"
 import { startOnTerminal } from "../process/terminalProcess.ts"
 import { type Marker, NO_MARKER, proveMarker } from "../tree/marker.ts"
@@ -54,7 +55,7 @@ export const makeSpawner = Effect.fnUntraced(function* ({
     const { root, hidesSignals, confine } = place.confinement
     // It may have gone while the command waited for approval.
     yield* existingDirectory(undefined, request.cwd, root)
-    const planned = yield* planLaunch(request, place, root)
+    const planned = yield* planLaunch(withShellMarks(request), place, root)
     const mark = yield* marker
     const tree = yield* trees.track
     const hasJobs = startsJobsOnTerminal(request)

@@ -1,4 +1,5 @@
 /** The state of a terminal, asked of its slave. None of these calls can block. */
+import type { TerminalMode } from "@unified-exec/core/ProcessBackend"
 import { libc } from "./libc.ts"
 
 /** Where `struct termios` has its local flags, and the constants that differ between systems. */
@@ -10,6 +11,8 @@ const { LOCAL_FLAGS, ICANON, TCIFLUSH } =
 /** The input flags come first. These two turn LF into CR, and CR into LF. */
 const INLCR_AND_ICRNL = 0x40 | 0x100
 
+const ECHO = 0x8
+
 const POLLIN = 1
 
 const termios = Buffer.alloc(128)
@@ -19,10 +22,18 @@ const pollEntry = Buffer.alloc(8)
 export const isCanonical = (slave: number): boolean =>
   libc().tcgetattr(slave, termios) === 0 && (termios.readUInt32LE(LOCAL_FLAGS) & ICANON) !== 0
 
-export const swapsLineEnds = (slave: number): boolean =>
-  libc().tcgetattr(slave, termios) === 0 && (termios.readUInt32LE(0) & INLCR_AND_ICRNL) === INLCR_AND_ICRNL
+export const modeOf = (slave: number): TerminalMode => ({
+  // It fills in `termios`.
+  isRaw: !isCanonical(slave),
+  swapsLineEnds: (termios.readUInt32LE(0) & INLCR_AND_ICRNL) === INLCR_AND_ICRNL,
+  echoes: (termios.readUInt32LE(LOCAL_FLAGS) & ECHO) !== 0,
+  hasUnreadInput: hasUnreadInput(slave)
+})
 
-/** Whether a read would give something now. In canonical mode an unfinished line does not count. */
+/**
+ * Whether a read would give something now. In canonical mode an unfinished line does not count. Linux first hands the
+ * terminal any input that is still on its way there.
+ */
 export const hasUnreadInput = (slave: number): boolean => {
   pollEntry.writeInt32LE(slave, 0)
   pollEntry.writeInt16LE(POLLIN, 4)

@@ -18,6 +18,8 @@ export type Activity =
   | { readonly _tag: "Polling"; readonly interval: number }
   /** It waits for the terminal among other things. */
   | { readonly _tag: "Listening" }
+  /** The same, with a timer that is soon due. It may be at a prompt, or in the middle of its work. */
+  | { readonly _tag: "Timed" }
 
 export const activityOf = (
   { pid, tid, stat, blocked }: Thread,
@@ -29,8 +31,8 @@ export const activityOf = (
   if (!blocked.fds.some((fd) => isTerminal(pid, fd, terminal))) return { _tag: isFarOff(blocked) ? "Idle" : "Working" }
   const isAlone = blocked.fds.length === 1 && stat.threads === 1
   if (isHousekeeping(blocked)) return { _tag: isAlone ? "Reading" : "Listening" }
-  // A timer in an event loop is work to come. One on a bare read is how some prompts wait, such as Python 3.13's.
-  return isAlone ? { _tag: "Polling", interval: blocked.timeout } : { _tag: "Working" }
+  // A timer on a bare read is how some prompts wait, such as Python 3.13's.
+  return isAlone ? { _tag: "Polling", interval: blocked.timeout } : { _tag: "Timed" }
 }
 
 const isTerminal = (pid: number, fd: number, terminal: Stats): boolean => {

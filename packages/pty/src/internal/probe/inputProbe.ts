@@ -1,27 +1,23 @@
-/** Asks the kernel whether a terminal's foreground program is waiting for input. Prompts are never guessed at. */
+/** Asks the kernel whether a terminal's foreground program is waiting for input. */
 import type { InputWait } from "@unified-exec/core/ProcessBackend"
 import { fstatSync } from "node:fs"
 import { attempt } from "../os/errors.ts"
+import { hasUnreadInput } from "../os/termios.ts"
 import { type Activity, activityOf } from "./activity.ts"
-import { sleepCount, type Thread, threadsUnder } from "./threads.ts"
+import { sleepCount, SEES_SYSCALLS, type Thread, threadsUnder } from "./threads.ts"
 import { makeHousekeepingTest } from "./timers.ts"
 
-/** Milliseconds for which a wait must last: with nothing else to wake for; with more; and beyond its own timeout. */
-const SETTLE_ALONE = 1
+/** Milliseconds for which a wait must last: beside other threads; with more to wake for; and beyond its own timeout. */
+const SETTLE_READING = 1
 const SETTLE_LISTENING = 20
 const SETTLE_POLLING = 100
 
-export interface InputProbe {
-  readonly look: () => InputWait | undefined
-  /** The same question, whenever the wait began. */
-  readonly hasReader: () => boolean
-  /** Called before a write. The wait that the program is in then no longer counts. */
-  readonly expectInput: () => void
-}
+type Finding = InputWait | "working" | undefined
 
-interface Waiting extends InputWait {
-  /** Changes whenever a reading thread wakes. */
-  readonly turn: string
+export interface InputProbe {
+  readonly look: () => Finding
+  /** Whether a program is blocked on the terminal. */
+  readonly hasReader: () => boolean
 }
 
 interface Observed extends Thread {
@@ -32,28 +28,29 @@ export const makeInputProbe = (leader: number, slave: number): InputProbe => {
   const terminal = fstatSync(slave)
   const isHousekeeping = makeHousekeepingTest()
   const observe = (thread: Thread): Observed => ({ ...thread, activity: activityOf(thread, terminal, isHousekeeping) })
-  // A process that is unreadable, or went away meanwhile, leaves the question open.
-  const inspect = (): Waiting | undefined => attempt(() => findWait(leader, observe))
-  let stale: string | undefined
-  return {
-    expectInput: () => void (stale = inspect()?.turn),
-    hasReader: () => inspect() !== undefined,
-    look: () => {
-      const waiting = inspect()
-      return waiting?.turn === stale ? undefined : waiting
-    }
+  const look = (): Finding => {
+    if (!SEES_SYSCALLS) return undefined
+    // Asked first. Once all input has been taken, any wait that is seen began after that.
+    if (hasUnreadInput(slave)) return "working"
+    // A process that is unreadable, or went away meanwhile, leaves the question open.
+    return attempt(() =>
+      findWait(
+        threadsUnder(leader, (stat, root) => stat.group === root.foreground)
+          .map(observe)
+          .toArray()
+      )
+    )
   }
+  return { look, hasReader: () => typeof look() === "object" }
 }
 
-const findWait = (leader: number, observe: (thread: Thread) => Observed): Waiting | undefined => {
-  const foreground: Array<Observed> = []
-  for (const thread of threadsUnder(leader, (stat, root) => stat.group === root.foreground)) {
-    const observed = observe(thread)
-    if (observed.activity._tag === "Working") return undefined
-    foreground.push(observed)
-  }
-  const readers = foreground.filter(({ activity }) => activity._tag !== "Idle")
-  if (readers.length === 0 || (readers.some(isListening) && readers.some(relaysWork))) return undefined
+const findWait = (foreground: ReadonlyArray<Observed>): Finding => {
+  const readers = foreground.filter(({ activity }) => activity._tag !== "Idle" && activity._tag !== "Working")
+  if (readers.length === 0 || (readers.some(isListening) && readers.some(relaysWork))) return "working"
+  if (foreground.some(({ activity }) => activity._tag === "Working" || activity._tag === "Timed")) return undefined
+  // With one thread, nothing can have moved between the looks at it.
+  const isCertain = foreground.length === 1 && readers[0]?.activity._tag === "Reading" && readers[0].stat.state === "S"
+  if (isCertain) return { stamp: "", settle: 0 }
   const cpuTicks = foreground.reduce((sum, { pid, tid, stat }) => sum + (tid === pid ? stat.cpuTicks : 0), 0)
   return describeWait(readers, cpuTicks)
 }
@@ -69,14 +66,15 @@ const relaysWork = ({ pid }: Thread): boolean =>
     ({ blocked }) => blocked._tag === "Working"
   )
 
-const describeWait = (readers: ReadonlyArray<Observed>, cpuTicks: number): Waiting | undefined => {
-  const turns = readers.map(sleepCount)
-  if (turns.includes(undefined)) return undefined
-  const turn = turns.join()
+const describeWait = (readers: ReadonlyArray<Observed>, cpuTicks: number): Finding => {
   for (const { tid, activity } of readers) {
-    // It wakes by itself, so its turns say nothing.
-    if (activity._tag === "Polling")
-      return { turn, stamp: `${tid} ${cpuTicks}`, settle: activity.interval + SETTLE_POLLING }
+    // It wakes by itself, so the count of its sleeps says nothing.
+    if (activity._tag === "Polling") return { stamp: `${tid} ${cpuTicks}`, settle: activity.interval + SETTLE_POLLING }
   }
-  return { turn, stamp: `${turn} ${cpuTicks}`, settle: readers.some(isListening) ? SETTLE_LISTENING : SETTLE_ALONE }
+  const sleeps = readers.map(sleepCount)
+  if (sleeps.includes(undefined)) return undefined
+  return {
+    stamp: `${sleeps.join()} ${cpuTicks}`,
+    settle: readers.some(isListening) ? SETTLE_LISTENING : SETTLE_READING
+  }
 }

@@ -10,6 +10,8 @@ export interface Thread {
   readonly blocked: Blocked
 }
 
+export const SEES_SYSCALLS: boolean = SYSCALLS[process.arch] !== undefined
+
 /** The threads of those processes that are `wanted`, among `root` and its descendants. */
 export function* threadsUnder(root: number, wanted: (stat: Stat, root: Stat) => boolean): Generator<Thread, undefined> {
   const table = SYSCALLS[process.arch]

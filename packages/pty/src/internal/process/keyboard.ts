@@ -29,7 +29,6 @@ export interface Terminal {
   readonly slave: () => number | undefined
   /** Whether a program is waiting to read, or there is no telling. */
   readonly hasReader: () => boolean
-  readonly beforeWrite: () => void
 }
 
 export interface Keyboard extends ProcessInput {
@@ -38,7 +37,7 @@ export interface Keyboard extends ProcessInput {
   readonly allRead: () => void
 }
 
-export const makeKeyboard = ({ master, slave, hasReader, beforeWrite }: Terminal): Keyboard => {
+export const makeKeyboard = ({ master, slave, hasReader }: Terminal): Keyboard => {
   /** Bytes typed since the line was last emptied. */
   let column = 0
   let perhapsUnread = 0
@@ -61,7 +60,6 @@ export const makeKeyboard = ({ master, slave, hasReader, beforeWrite }: Terminal
   /** Gives whether the terminal took it all. */
   const type = Effect.fnUntraced(function* (bytes: Uint8Array, onTaken?: (count: number) => void) {
     for (let rest = bytes, backoff = 0; rest.length > 0;) {
-      if (backoff <= 1) beforeWrite()
       const taken = offer(rest)
       if (taken === undefined) return false
       const lastEnd = rest.subarray(0, taken).findLastIndex(endsLine)
@@ -113,7 +111,6 @@ export const makeKeyboard = ({ master, slave, hasReader, beforeWrite }: Terminal
       const fd = slave()
       // Behind a full terminal, Ctrl-C would never be seen.
       if (fd !== undefined && perhapsUnread >= MAX_LINE) discardUnreadInput(fd)
-      beforeWrite()
       offer(CTRL_C)
       column = perhapsUnread = 0
     }),

@@ -68,7 +68,7 @@ const withholdAgain = ({ shell, withheld }: Line): string => {
   return names.length === 0 ? "" : `${basename(shell) === "fish" ? "set -eg" : "unset"} ${names.join(" ")}; `
 }
 
-const quote = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`
+export const quote = (text: string): string => `'${text.replaceAll("'", String.raw`'\''`)}'`
 
 /** Such a line would find, or kill, the shell that has the line among its arguments. So it goes in a variable. */
 const LOOKS_AT_PROCESSES = /\b(pgrep|pkill)\b|\bps\b[^\n]*\|/

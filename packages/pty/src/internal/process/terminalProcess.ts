@@ -2,18 +2,20 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
-import type { InputWait, Size } from "@unified-exec/core/ProcessBackend"
+import type { Size, TerminalMode } from "@unified-exec/core/ProcessBackend"
 import { closeSync, constants, openSync } from "node:fs"
 import { ReadStream } from "node:tty"
 import { attempt } from "../os/errors.ts"
 import { forkFailure, loadNodePty, type NodePty } from "../os/nodePty.ts"
 import { deathBy } from "../os/signals.ts"
 import type { Launch } from "../os/Starter.ts"
-import { isCanonical, swapsLineEnds } from "../os/termios.ts"
+import { modeOf } from "../os/termios.ts"
 import type { InputProbe } from "../probe/inputProbe.ts"
 import { makeKeyboard } from "./keyboard.ts"
 import { readOutput } from "./OutputReader.ts"
 import type { Lifecycle, Started } from "./Started.ts"
+
+const CLOSED: TerminalMode = { isRaw: false, swapsLineEnds: false, echoes: true, hasUnreadInput: false }
 
 type MakeProbe = (leader: number, slave: number) => InputProbe
 
@@ -62,8 +64,7 @@ const open = (
   const keyboard = makeKeyboard({
     master,
     slave: () => (isOpen() ? slave : undefined),
-    hasReader: () => probe?.hasReader() ?? true,
-    beforeWrite: () => probe?.expectInput()
+    hasReader: () => probe?.hasReader() ?? true
   })
 
   const started: Started = {
@@ -74,13 +75,10 @@ const open = (
     interrupt: keyboard.interrupt,
     terminal: {
       resize: (to) => Effect.sync(() => void (isOpen() && nodePty.resize(master, to))),
-      mode: Effect.sync(() => ({
-        isRaw: slave !== undefined && !isCanonical(slave),
-        swapsLineEnds: slave !== undefined && swapsLineEnds(slave)
-      })),
-      probe: Effect.sync((): InputWait | undefined => {
+      mode: Effect.sync(() => (slave === undefined ? CLOSED : modeOf(slave))),
+      probe: Effect.sync(() => {
         const waiting = isOpen() ? probe?.look() : undefined
-        if (waiting === undefined) return undefined
+        if (waiting === undefined || waiting === "working") return waiting
         keyboard.allRead()
         reader.drain()
         return waiting

@@ -6,8 +6,10 @@ import * as Stream from "effect/Stream"
 import { ServiceClosed } from "@unified-exec/core/Errors"
 import type { End, Event } from "@unified-exec/core/Event"
 import type { LogPage, LogRequest } from "@unified-exec/core/Log"
+import type { Notice, Waited } from "@unified-exec/core/Notice"
 import type { OutputChunk } from "@unified-exec/core/OutputChunk"
 import { Pause } from "@unified-exec/core/Pause"
+import * as PersistentShell from "@unified-exec/core/PersistentShell"
 import type { Reply } from "@unified-exec/core/Reply"
 import type {
   ExecRequest,
@@ -15,9 +17,14 @@ import type {
   KillRequest,
   PollRequest,
   ResizeRequest,
+  RunRequest,
   SendRequest,
+  WaitRequest,
+  WakeRequest,
+  WatchRequest,
   WriteRequest
 } from "@unified-exec/core/Request"
+import type { RunResult } from "@unified-exec/core/RunResult"
 import type { Screen } from "@unified-exec/core/Screen"
 import type { SessionId, SessionInfo } from "@unified-exec/core/SessionInfo"
 import type { Setup } from "@unified-exec/core/Setup"
@@ -37,14 +44,29 @@ export interface ToolResult {
   readonly isError: boolean
 }
 
+/** `PersistentShell` in promises. */
+export interface PromisePersistentShell extends AsyncDisposable {
+  run(line: string, options?: PersistentShell.RunOptions & Cancellable): Promise<PersistentShell.Result>
+  restart(): Promise<void>
+  close(): Promise<void>
+}
+
 /** `Shell` in promises. */
 export interface PromiseShell extends AsyncDisposable {
   exec(request: ExecRequest, options?: Cancellable): Promise<Reply>
+  run(request: RunRequest & { readonly output: "bytes" }, options?: Cancellable): Promise<RunResult<Uint8Array>>
+  run(request: RunRequest & { readonly output?: "text" | undefined }, options?: Cancellable): Promise<RunResult>
   write(id: SessionId, request: WriteRequest, options?: Cancellable): Promise<Reply>
   poll(id: SessionId, request?: PollRequest, options?: Cancellable): Promise<Reply>
   send(id: SessionId, request: SendRequest, options?: Cancellable): Promise<void>
   /** Starts when the loop over it does. Leaving the loop stops it. */
   follow(id: SessionId, request?: FollowRequest, options?: Cancellable): AsyncIterable<OutputChunk>
+  watch(request?: WatchRequest, options?: Cancellable): AsyncIterable<Notice>
+  waitAny(request?: WaitRequest, options?: Cancellable): Promise<Waited>
+  takeEnds(): Promise<ReadonlyArray<Notice>>
+  wakeUps(request?: WakeRequest, options?: Cancellable): AsyncIterable<string>
+  /** One shell that keeps its state. It ends when it or this is closed. */
+  openPersistent(options?: PersistentShell.Options): Promise<PromisePersistentShell>
   kill(id: SessionId, request?: KillRequest): Promise<Outcome>
   list(): Promise<ReadonlyArray<SessionInfo>>
   resize(id: SessionId, size: ResizeRequest): Promise<void>
@@ -86,11 +108,35 @@ const wrap = ({ shell, pause }: Tenant, setup: Setup, scope: Scope.Scope, close:
     })
   }
 
-  const follow: PromiseShell["follow"] = (id, request, { signal } = {}) => {
-    const chunks = Stream.suspend((): Stream.Stream<OutputChunk, ServiceClosed | SessionError> =>
-      scope.state._tag === "Closed" ? Stream.fail(new ServiceClosed()) : shell.follow(id, request)
+  const iterate = <A>(stream: Stream.Stream<A, SessionError>, { signal }: Cancellable = {}): AsyncIterable<A> => {
+    const items = Stream.suspend((): Stream.Stream<A, ServiceClosed | SessionError> =>
+      scope.state._tag === "Closed" ? Stream.fail(new ServiceClosed()) : stream
     )
-    return Stream.toAsyncIterable(signal === undefined ? chunks : Stream.interruptWhen(chunks, failOnAbort(signal)))
+    return Stream.toAsyncIterable(signal === undefined ? items : Stream.interruptWhen(items, failOnAbort(signal)))
+  }
+
+  function runCommand(
+    request: RunRequest & { readonly output: "bytes" },
+    cancel?: Cancellable
+  ): Promise<RunResult<Uint8Array>>
+  function runCommand(
+    request: RunRequest & { readonly output?: "text" | undefined },
+    cancel?: Cancellable
+  ): Promise<RunResult>
+  function runCommand(request: RunRequest, cancel?: Cancellable): Promise<RunResult<string | Uint8Array>> {
+    return run(shell.run(request), cancel)
+  }
+
+  const openPersistent: PromiseShell["openPersistent"] = async (options) => {
+    const own = Scope.forkUnsafe(scope)
+    const persistent = await run(Scope.provide(PersistentShell.make(options), own))
+    const closeOwn = (): Promise<void> => Effect.runPromise(Scope.close(own, Exit.void))
+    return {
+      run: (line, { signal, ...rest } = {}) => run(persistent.run(line, rest), { signal }),
+      restart: () => run(persistent.restart),
+      close: closeOwn,
+      [Symbol.asyncDispose]: closeOwn
+    }
   }
 
   const events = (id?: SessionId): AsyncIterable<Event> => {
@@ -106,7 +152,13 @@ const wrap = ({ shell, pause }: Tenant, setup: Setup, scope: Scope.Scope, close:
     write: (id, request, cancel) => run(shell.write(id, request), cancel),
     poll: (id, request, cancel) => run(shell.poll(id, request), cancel),
     send: (id, request, cancel) => run(shell.send(id, request), cancel),
-    follow,
+    run: runCommand,
+    follow: (id, request, cancel) => iterate(shell.follow(id, request), cancel),
+    watch: (request, cancel) => iterate(shell.watch(request), cancel),
+    waitAny: (request, cancel) => run(shell.waitAny(request), cancel),
+    takeEnds: () => run(shell.takeEnds),
+    wakeUps: (request, cancel) => iterate(shell.wakeUps(request), cancel),
+    openPersistent,
     kill: (id, request) => run(shell.kill(id, request)),
     list: () => run(shell.list),
     resize: (id, size) => run(shell.resize(id, size)),

@@ -1,0 +1,27 @@
+/** Something that has happened in a session. `after` counts from the session's start. */
+import * as Schema from "effect/Schema"
+import { SessionId } from "./SessionInfo.ts"
+import { Outcome } from "./Status.ts"
+
+const origin = { id: SessionId, after: Schema.Duration }
+
+export const Notice = Schema.TaggedUnion({
+  Exited: { ...origin, outcome: Outcome },
+  /** A line of unread output matches. With `more`, further ones did that get no notice of their own. */
+  Matched: { ...origin, line: Schema.String, more: Schema.Boolean },
+  WaitsForInput: origin,
+  /** An interactive bash or zsh has finished a command. */
+  CommandFinished: { ...origin, code: Schema.Int, cwd: Schema.String },
+  /** The last of the processes that outlived the command is gone. */
+  BackgroundEnded: origin
+})
+export type Notice = typeof Notice.Type
+
+/** What `waitAny` gives. */
+export const Waited = Schema.Struct({
+  /** Earliest first. */
+  notices: Schema.Array(Notice),
+  /** The sessions that were waited on, and of which some process still runs. */
+  running: Schema.Array(SessionId)
+})
+export type Waited = typeof Waited.Type

@@ -1,0 +1,8 @@
+import type { Exited } from "./Status.ts"
+
+/** What `run` gives: all that the command printed, uncleaned, as text or as bytes. */
+export interface RunResult<Output extends string | Uint8Array = string> {
+  readonly status: Exited
+  readonly stdout: Output
+  readonly stderr: Output
+}

@@ -1,0 +1,164 @@
+import * as Effect from "effect/Effect"
+import * as MutableRef from "effect/MutableRef"
+import * as Scope from "effect/Scope"
+import { InvalidInput } from "../../Errors.ts"
+import type { Notice } from "../../Notice.ts"
+import type { Condition, Until } from "../../Until.ts"
+import { forkNow, isDone } from "../runtime/fibers.ts"
+import type { Notifier } from "../runtime/Notifier.ts"
+import type { Session } from "../session/Session.ts"
+import { mergeSeen, type Told } from "../session/Told.ts"
+import { compilePattern } from "../text/Pattern.ts"
+import { endsOf, type Finding, inOrder, type Subject } from "./Finding.ts"
+import { inputLookout } from "./inputLookout.ts"
+import type { Lookout, StartLookout } from "./Lookout.ts"
+import { matchLookout } from "./matchLookout.ts"
+
+/** Nothing announces the end of background work that has let go of the output, so it is looked for this often. */
+const BACKGROUND_INTERVAL = 1000
+
+/** Who has seen what: a session's callers, or one observer alone. */
+export type Audience = Pick<Told, "seen" | "add" | "isAttended">
+
+export const callers = (session: Session): Audience => session.told
+
+/** It starts with what the callers know, and goes its own way from there. */
+export const observer = (session: Session): Audience => {
+  const seen = MutableRef.make(session.told.seen())
+  return {
+    seen: () => MutableRef.get(seen),
+    add: (more) => void MutableRef.update(seen, (before) => mergeSeen(before, more)),
+    isAttended: () => false
+  }
+}
+
+export interface Sources {
+  readonly subjects: Effect.Effect<ReadonlyArray<Subject>>
+  readonly lookForBackground: Effect.Effect<unknown>
+  readonly changed: Notifier
+}
+
+/** Knows what has happened in some sessions that its audience has not seen. */
+export interface Watcher {
+  /** Completes when there is something to take, or when `isOver` says so of the sessions that can still have news. */
+  readonly awaitNews: (isOver: (live: ReadonlyArray<Subject>) => boolean) => Effect.Effect<void>
+  /** Gives all that there is, earliest first, and counts it as seen. */
+  readonly take: Effect.Effect<ReadonlyArray<Notice>>
+  readonly live: Effect.Effect<ReadonlyArray<Subject>>
+}
+
+interface Station {
+  readonly audience: Audience
+  readonly lookouts: ReadonlyArray<Lookout>
+}
+
+export const makeWatcher = Effect.fnUntraced(function* (
+  { subjects, lookForBackground, changed }: Sources,
+  audienceOf: (session: Session) => Audience,
+  until: Until
+): Effect.fn.Return<Watcher, InvalidInput, Scope.Scope> {
+  const scope = yield* Effect.scope
+  const starts = (yield* Effect.forEach(until, compile)).flat()
+  const stations = new WeakMap<Session, Station>()
+  const onFound = (): void => changed.notify()
+
+  const open = Effect.fnUntraced(function* (session: Session) {
+    const audience = audienceOf(session)
+    const lookouts: Array<Lookout> = []
+    stations.set(session, { audience, lookouts })
+    for (const start of starts) lookouts.push(yield* start({ session, seen: audience.seen, onFound }))
+  }, Scope.provide(scope))
+
+  /** Also between two takes, so that new sessions are watched from their start. */
+  const attendToNew = Effect.flatMap(subjects, (all) =>
+    Effect.forEach(all, ({ session }) => (stations.has(session) ? Effect.void : open(session)), { discard: true })
+  )
+  yield* forkNow(afterEachChange(changed, attendToNew))
+  yield* forkNow(followBackground({ subjects, lookForBackground, changed }))
+
+  const findingsOf = (subject: Subject): Array<Finding & { readonly audience: Audience }> => {
+    const station = stations.get(subject.session)
+    if (station === undefined || station.audience.isAttended()) return []
+    const { audience, lookouts } = station
+    const findings = [...lookouts.flatMap((lookout) => lookout.findings()), ...endsOf(subject, audience.seen())]
+    return findings.map((finding) => ({ ...finding, audience }))
+  }
+
+  const catchUp = Effect.flatMap(subjects, (all) =>
+    Effect.forEach(
+      all.flatMap(({ session }) => stations.get(session)?.lookouts ?? []),
+      ({ caughtUp }) => caughtUp
+    )
+  )
+
+  return {
+    live: Effect.map(subjects, (all) => all.filter(isLive)),
+    awaitNews: Effect.fnUntraced(function* (isOver) {
+      while (true) {
+        const next = changed.next()
+        const all = yield* subjects
+        if (all.some((subject) => findingsOf(subject).length > 0) || isOver(all.filter(isLive))) return
+        yield* next
+      }
+    }),
+    // After the yield nothing else does, so no interruption can come between marking a notice and giving it.
+    take: catchUp.pipe(
+      Effect.andThen(Effect.yieldNow),
+      Effect.andThen(subjects),
+      Effect.map((all) => tell(all.flatMap(findingsOf)))
+    )
+  }
+})
+
+/** The ends that a tenant's callers have not seen. They then have. */
+export const takeEnds = (subjects: ReadonlyArray<Subject>): ReadonlyArray<Notice> =>
+  tell(
+    subjects.flatMap((subject) => {
+      const audience = subject.session.told
+      return audience.isAttended() ? [] : endsOf(subject, audience.seen()).map((finding) => ({ ...finding, audience }))
+    })
+  )
+
+const tell = (findings: ReadonlyArray<Finding & { readonly audience: Audience }>): Array<Notice> =>
+  inOrder(findings).map(({ audience, seen, notice }) => {
+    audience.add(seen)
+    return notice
+  })
+
+const isLive = ({ session, background }: Subject): boolean => !isDone(session.outcome) || background !== false
+
+const afterEachChange = (changed: Notifier, effect: Effect.Effect<void>): Effect.Effect<never> =>
+  Effect.forever(
+    Effect.suspend(() => Effect.andThen(effect, changed.next())),
+    { disableYield: true }
+  )
+
+const followBackground = Effect.fnUntraced(function* ({ subjects, lookForBackground, changed }: Sources) {
+  const isUnknown = ({ session, background }: Subject): boolean => isDone(session.exit) && background === undefined
+  const awaitSome = Effect.fnUntraced(function* (holds: (subject: Subject) => boolean) {
+    for (let next = changed.next(); !(yield* subjects).some(holds); next = changed.next()) yield* next
+  })
+  const isDue = Effect.andThen(
+    awaitSome(({ background }) => background === true),
+    Effect.sleep(BACKGROUND_INTERVAL)
+  )
+  while (true) {
+    yield* lookForBackground
+    yield* Effect.raceAll([awaitSome(isUnknown), isDue])
+    // The reply that tells of an exit goes first.
+    yield* Effect.yieldNow
+  }
+})
+
+const compile = (condition: Condition): Effect.Effect<ReadonlyArray<StartLookout>, InvalidInput> => {
+  switch (condition._tag) {
+    case "Input":
+      return Effect.succeed([inputLookout])
+    case "Command":
+      return Effect.succeed([])
+    case "Pattern":
+      return Effect.map(compilePattern(condition.source), (pattern) => [matchLookout(pattern, condition.source)])
+    case "Idle":
+      return new InvalidInput({ message: "Invalid until: an idle time ends a poll, and gives no notice." })
+  }
+}

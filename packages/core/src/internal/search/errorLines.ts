@@ -1,0 +1,44 @@
+import * as Effect from "effect/Effect"
+import type { Reply } from "../../Reply.ts"
+import type { Range } from "../output/Excerpt.ts"
+import { advance } from "../output/newlines.ts"
+import type { Output } from "../output/Output.ts"
+import { runInSlices } from "../runtime/slices.ts"
+import type { Pattern } from "../text/Pattern.ts"
+import { Listing } from "./Listing.ts"
+import { scan } from "./scan.ts"
+import { searchReader } from "./searchReader.ts"
+
+const MAX_LINES = 100
+
+/** As compilers, test runners and runtimes write them. A file that is called `error.c`, and "0 errors", are none. */
+const ERROR = new RegExp(
+  [
+    /(?<![\w./-])(?:[Ee]rror|[Ff]atal|panic)(?:\[\w{1,12}\]| [A-Z]{1,4}\d{1,6})?:/,
+    /(?<![\w./-])(?:ERROR|ERR!|FATAL|FAIL|FAILED|FAILURE)(?![\w./-])/,
+    /[a-z](?:Error|Exception)(?::|$)/,
+    /^ {0,8}(?:not ok |[✗✘✕×] |\d{1,6}:\d{1,6} {1,8}error )/,
+    /undefined reference|panicked at|Segmentation fault|command not found|: \*\*\* /
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "m"
+)
+
+/** It is ours and cannot backtrack far, so it needs no RE2, which would take many times as long over a large log. */
+const pattern: Pattern = { slice: 64 * 1024, test: (text) => ERROR.test(text), find: (text) => text.search(ERROR) }
+
+/** The first lines in a range of the log that look like errors. */
+export const errorLines = Effect.fnUntraced(function* (
+  output: Output,
+  { from, to }: Range
+): Effect.fn.Return<NonNullable<Reply["errors"]>> {
+  const { line: startLine } = yield* output.read(from, ({ start, bytes }) =>
+    advance(start, bytes.subarray(0, Math.max(0, from - start.offset)))
+  )
+  const listing = new Listing(Infinity)
+  const reader = searchReader(listing, { pattern, raw: false, startLine, maxMatches: MAX_LINES, context: 0 })
+  yield* scan(output, { start: from, end: to }, reader.visit)
+  if (listing.next === undefined) yield* runInSlices(reader.end())
+  return listing.lines.map(({ number, text }) => ({ number, text }))
+})

@@ -1,0 +1,68 @@
+import * as Effect from "effect/Effect"
+import * as MutableRef from "effect/MutableRef"
+import * as Ref from "effect/Ref"
+import type * as Scope from "effect/Scope"
+import type { Unread } from "./Unread.ts"
+
+/** What of a session someone knows already, and needs no notice of. */
+export interface Seen {
+  readonly exit: boolean
+  readonly backgroundEnd: boolean
+  /** So many of a shell's commands. */
+  readonly commands: number
+  /** The wait for input that followed so many writes. */
+  readonly prompt: number
+  /** The output before this offset. */
+  readonly offset: number
+  /** The matches of a pattern before an offset, by the pattern. */
+  readonly matches: ReadonlyMap<string, number>
+}
+
+export const NOTHING_SEEN: Seen = {
+  exit: false,
+  backgroundEnd: false,
+  commands: 0,
+  prompt: -1,
+  offset: 0,
+  matches: new Map()
+}
+
+/** Matches are remembered for this many patterns, the latest. */
+const MAX_PATTERNS = 16
+
+export const mergeSeen = (seen: Seen, more: Partial<Seen>): Seen => ({
+  exit: seen.exit || more.exit === true,
+  backgroundEnd: seen.backgroundEnd || more.backgroundEnd === true,
+  commands: Math.max(seen.commands, more.commands ?? 0),
+  prompt: Math.max(seen.prompt, more.prompt ?? -1),
+  offset: Math.max(seen.offset, more.offset ?? 0),
+  matches: more.matches ? new Map([...seen.matches, ...more.matches].slice(-MAX_PATTERNS)) : seen.matches
+})
+
+/** What the session's callers have been told, by replies and by notices. */
+export interface Told {
+  readonly seen: () => Seen
+  /** It takes no step of its own, so that nothing can come between finding a notice and counting it as told. */
+  readonly add: (seen: Partial<Seen>) => void
+  /** A call is under way until the scope closes. It may be about to tell what has happened, so no notice does. */
+  readonly attend: Effect.Effect<void, never, Scope.Scope>
+  readonly isAttended: () => boolean
+}
+
+export const makeTold = Effect.fnUntraced(function* (
+  unread: Pick<Unread, "reported">,
+  onChange: () => void
+): Effect.fn.Return<Told> {
+  const byNotices = MutableRef.make(NOTHING_SEEN)
+  const calls = yield* Ref.make(0)
+  const count = (change: number): Effect.Effect<void> => Ref.update(calls, (before) => before + change)
+  return {
+    seen: () => {
+      const { exit, commands, offset, prompt } = unread.reported()
+      return mergeSeen(MutableRef.get(byNotices), { exit, commands, offset, prompt: prompt?.typed ?? -1 })
+    },
+    add: (more) => void MutableRef.update(byNotices, (seen) => mergeSeen(seen, more)),
+    attend: Effect.acquireRelease(count(1), () => Effect.map(count(-1), onChange)),
+    isAttended: () => Ref.getUnsafe(calls) > 0
+  }
+})

@@ -1,0 +1,107 @@
+/** The methods that wait on many sessions. None of them consumes output. */
+import * as Arr from "effect/Array"
+import * as Cause from "effect/Cause"
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import * as Stream from "effect/Stream"
+import type { Limits } from "../../Limits.ts"
+import type { Notice } from "../../Notice.ts"
+import type { Pause } from "../../Pause.ts"
+import { WaitRequest, WakeRequest, WatchRequest } from "../../Request.ts"
+import type { SessionError, Shell } from "../../Shell.ts"
+import * as Until from "../../Until.ts"
+import { noticesText } from "../notices/noticeText.ts"
+import { type Audience, callers, makeWatcher, observer, takeEnds, type Watcher } from "../notices/Watcher.ts"
+import { millis, now } from "../runtime/clock.ts"
+import type { Notifier } from "../runtime/Notifier.ts"
+import { validator } from "../schema/validate.ts"
+import type { Session } from "../session/Session.ts"
+import type { SessionTable } from "./SessionTable.ts"
+
+const validate = {
+  watch: validator("watch", WatchRequest),
+  wait: validator("wait", WaitRequest),
+  wake: validator("wake-ups", WakeRequest)
+}
+
+const MERGE_FOR = 250
+const WAKE_INTERVAL = 5000
+const MAX_WAKE_LINES = 20
+
+export interface WaitingParts {
+  readonly table: Pick<SessionTable, "entries" | "withBackground" | "get">
+  readonly changed: Notifier
+  readonly isClosed: () => boolean
+  readonly pause: Pause["Service"]
+  readonly limits: Pick<Limits, "noticeWait" | "maxPollWait">
+}
+
+export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny" | "takeEnds" | "wakeUps"> => {
+  const { table, changed, isClosed, pause, limits } = parts
+
+  const watcherFor = Effect.fnUntraced(function* (
+    { ids, until = [] }: WatchRequest,
+    audienceOf: (session: Session) => Audience
+  ): Effect.fn.Return<Watcher, SessionError, Scope.Scope> {
+    const named = ids && new Set(yield* Effect.forEach(ids, table.get))
+    const subjects = Effect.map(table.entries, (all) => all.filter(({ session }) => named?.has(session) ?? true))
+    return yield* makeWatcher({ subjects, lookForBackground: table.withBackground, changed }, audienceOf, until)
+  })
+
+  /** The next notices, or the end of the stream. `beforeTaking` runs once there are some. */
+  const nextNotices = Effect.fnUntraced(function* (
+    { awaitNews, take, live }: Watcher,
+    { ids }: WatchRequest,
+    beforeTaking: Effect.Effect<void>
+  ): Effect.fn.Return<Arr.NonEmptyReadonlyArray<Notice>, Cause.Done> {
+    const isOver = (sessions: ReadonlyArray<unknown>): boolean => (ids ? sessions.length === 0 : isClosed())
+    while (true) {
+      yield* awaitNews(isOver)
+      yield* beforeTaking
+      const wasOver = isOver(yield* live)
+      const notices = yield* take
+      if (Arr.isReadonlyArrayNonEmpty(notices)) return notices
+      if (wasOver) return yield* Cause.done()
+    }
+  })
+
+  const startWatching = Effect.fnUntraced(function* (input: WatchRequest) {
+    const request = yield* validate.watch(input)
+    return Stream.fromPull(Effect.succeed(nextNotices(yield* watcherFor(request, observer), request, Effect.void)))
+  })
+
+  const startWaking = Effect.fnUntraced(function* (input: WakeRequest) {
+    const { ids, until = Until.input, mergeFor = MERGE_FOR, interval = WAKE_INTERVAL } = yield* validate.wake(input)
+    const watcher = yield* watcherFor({ ids, until }, callers)
+    let earliest = -Infinity
+    const gather = Effect.flatMap(now, (time) => Effect.sleep(Math.max(millis(mergeFor), earliest - time)))
+    const pull = Effect.gen(function* () {
+      const notices = yield* nextNotices(watcher, { ids }, gather)
+      earliest = (yield* now) + millis(interval)
+      return [noticesText(notices, MAX_WAKE_LINES)] as const
+    })
+    return Stream.fromPull(Effect.succeed(pull))
+  })
+
+  const waitAny: Shell["waitAny"] = Effect.fn("UnifiedExec.waitAny")(function* (input = {}) {
+    const request = yield* validate.wait(input)
+    const { awaitNews, take, live } = yield* watcherFor(request, callers)
+    const clock = yield* pause.clock
+    const deadline = (yield* clock.now) + Math.min(limits.maxPollWait, millis(request.wait ?? limits.noticeWait))
+    while (true) {
+      yield* Effect.raceAll([awaitNews((sessions) => sessions.length === 0), clock.sleepUntil(deadline)])
+      if (clock.isPaused()) yield* clock.becomes(false)
+      const isLate = (yield* clock.now) >= deadline
+      const running = (yield* live).map(({ session }) => session.begin.id)
+      const notices = yield* take
+      if (notices.length > 0 || running.length === 0 || isLate) return { notices, running }
+    }
+  }, Effect.scoped)
+
+  return {
+    watch: (request = {}) => Stream.unwrap(startWatching(request)),
+    wakeUps: (request = {}) => Stream.unwrap(startWaking(request)),
+    waitAny,
+    takeEnds: Effect.map(table.entries, takeEnds)
+  }
+}

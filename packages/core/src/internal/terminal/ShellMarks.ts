@@ -1,0 +1,55 @@
+/** Of more commands than this between two replies, only the latest are told. */
+const MAX_KEPT = 32
+
+const MARK = /^\]133;(?:C|D;(\d*));aid=([^;]*)-(\d+)(?:;cwd=(.*))?$/s
+
+export interface FinishedCommand {
+  /** It is the shell's Nth. */
+  readonly number: number
+  readonly code: number
+  readonly cwd: string
+  /** Where its output ends. */
+  readonly offset: number
+}
+
+/** What an interactive shell has said of itself, as far as the display has read. Other programs say nothing. */
+export interface ShellState {
+  /** Where the last prompt began. */
+  readonly promptOffset: number | undefined
+  /** A command has started since that prompt. */
+  readonly isRunning: boolean
+  readonly cwd: string | undefined
+  readonly finished: ReadonlyArray<FinishedCommand>
+}
+
+/** Believes only marks with the secret and the next number, so that a recording of this very shell changes nothing. */
+export class ShellMarks implements ShellState {
+  promptOffset: number | undefined
+  isRunning = false
+  cwd: string | undefined
+  finished: ReadonlyArray<FinishedCommand> = []
+  readonly secret: string = crypto.randomUUID().slice(-12)
+  readonly #onFinished: () => void
+  #prompts = 0
+
+  constructor(onFinished: () => void) {
+    this.#onFinished = onFinished
+  }
+
+  /** Takes the body of an OSC 133 string that ends at `offset`. */
+  read(body: string, offset: number): void {
+    const [, code, secret, prompt, path = ""] = MARK.exec(body) ?? []
+    if (secret !== this.secret) return
+    if (code === undefined) this.isRunning ||= Number(prompt) === this.#prompts
+    if (code === undefined || Number(prompt) <= this.#prompts) return
+    const cwd = path.replaceAll(/%[0-7][\dA-F]/g, decodeURIComponent)
+    this.#prompts = Number(prompt)
+    this.promptOffset = offset
+    this.isRunning = false
+    this.cwd = cwd
+    if (code === "") return
+    const number = (this.finished.at(-1)?.number ?? 0) + 1
+    this.finished = [...this.finished.slice(1 - MAX_KEPT), { number, code: Number(code), cwd, offset }]
+    this.#onFinished()
+  }
+}

@@ -1,0 +1,119 @@
+/**
+ * Has a bare interactive bash or zsh mark its commands, in the format that `SpawnRequest` describes. The shell reads a
+ * start-up script of ours, which reads the user's own files as the shell would have, and adds the hooks.
+ */
+import type { SpawnRequest } from "@unified-exec/core/ProcessBackend"
+import { basename } from "node:path"
+import { findProgram } from "../os/paths.ts"
+import { isShell, quote } from "./shells.ts"
+
+interface Options {
+  readonly login: boolean
+  readonly noRc: boolean
+  readonly noProfile: boolean
+}
+
+const FLAGS: Readonly<Record<string, RegExp>> = {
+  bash: /^(-[il]+|--(login|norc|noprofile|noediting))$/,
+  zsh: /^(-[ilf]+|--(login|interactive|no-?rcs))$/
+}
+
+/** Gives the request that starts the same shell with marks, or the request itself if it is anything else. */
+export const withShellMarks = (request: SpawnRequest): SpawnRequest => {
+  const { command, markSecret, stdio } = request
+  if (markSecret === undefined || stdio._tag !== "Terminal") return request
+  const isLine = typeof command === "string"
+  if (isLine && !/^[\w /.-]+$/.test(command.trim())) return request
+  const [program = "", ...flags] = isLine
+    ? command
+        .trim()
+        .replace(/^exec /, "")
+        .split(/ +/)
+    : command
+  const name = basename(program)
+  if (!Object.hasOwn(FLAGS, name) || !flags.every((flag) => FLAGS[name]?.test(flag)) || isApplesBash(program)) {
+    return request
+  }
+  const has = (pattern: RegExp): boolean => flags.some((flag) => pattern.test(flag))
+  const options = {
+    login: has(/^-\w*l|--login/),
+    noRc: has(/^-\w*f|--no-?rc/),
+    noProfile: has(/--noprofile/)
+  }
+  const line = (name === "bash" ? startBash : startZsh)(quote(program), flags, options, markSecret)
+  return { ...request, command: line, shell: isLine && isShell(request.shell ?? "sh") ? request.shell : program }
+}
+
+/** It is too old for the hooks, and ignores `ENV`. */
+const isApplesBash = (program: string): boolean =>
+  process.platform === "darwin" && findProgram(program, process.env["PATH"]) === "/bin/bash"
+
+/**
+ * Both shells say this alike. A line that does not parse runs no command, and shows only by a new code. Ctrl-C at the
+ * prompt does the same, and is not a command.
+ */
+const printPrompt = (secret: string): string => String.raw`
+  if [[ -z $__ue_ran && ( $__ue_code == "$__ue_last" || $__ue_code == 130 ) || $__ue_count == 0 ]]; then
+    __ue_last=$__ue_code __ue_code=
+  else
+    __ue_last=$__ue_code
+  fi
+  local __ue_dir=${"$"}{PWD//\%/%25}
+  __ue_dir=${"$"}{__ue_dir//$'\n'/%0A}; __ue_dir=${"$"}{__ue_dir//$'\a'/%07}; __ue_dir=${"$"}{__ue_dir//$'\e'/%1B}
+  __ue_count=$((__ue_count + 1)) __ue_ran=
+  builtin printf '\033]133;D;%s;aid=${secret}-%s;cwd=%s\a' "$__ue_code" "$__ue_count" "$__ue_dir" >|/dev/tty`
+
+/** In POSIX mode bash reads `ENV` and nothing else, also as a login shell. The script is on a descriptor, not in a file. */
+const startBash = (program: string, flags: ReadonlyArray<string>, options: Options, secret: string): string => `
+__ue_env=\${ENV-} ENV=/dev/fd/3 exec ${program} --posix ${flags.join(" ")} 3<<'END'
+exec 3<&-
+set +o posix; shopt -u inherit_errexit 2>/dev/null
+if [[ $__ue_env ]]; then ENV=$__ue_env; else unset ENV; fi; unset __ue_env
+if [[ $HISTFILE == ~/.sh_history ]]; then HISTFILE=~/.bash_history; fi
+${bashFiles(options)}
+__ue_count=0 __ue_last=0 __ue_ran= __ue_start= __ue_number='\\#'
+__ue_prompt() {
+  local __ue_code=$?
+  [[ \${__ue_number@P} == "\${__ue_seen-}" ]] || __ue_ran=1
+  __ue_seen=\${__ue_number@P}${printPrompt(secret)}
+  __ue_start=$'\\e]133;C;aid=${secret}-'$__ue_count$'\\a'
+  return "$__ue_last"
+}
+if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
+  PROMPT_COMMAND[999]='{ __ue_prompt && :; } 2>/dev/null'
+elif ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
+  PROMPT_COMMAND='{ __ue_prompt && :; } 2>/dev/null'$'\\n'\${PROMPT_COMMAND-}; export -n PROMPT_COMMAND
+fi
+if shopt -q promptvars; then PS0=\${PS0-}'\${__ue_start-}'; fi
+END`
+
+const bashFiles = ({ login, noRc, noProfile }: Options): string => {
+  const firstOf = (paths: string): string =>
+    `for __ue_file in ${paths}; do if [[ -r $__ue_file ]]; then break; fi; done
+if [[ -r $__ue_file ]]; then . "$__ue_file"; fi; unset __ue_file`
+  if (login ? noProfile : noRc) return ""
+  const files = login
+    ? ["/etc/profile", "~/.bash_profile ~/.bash_login ~/.profile"]
+    : ["/etc/bash.bashrc /etc/bash/bashrc", "~/.bashrc"]
+  return files.map(firstOf).join("\n")
+}
+
+/** zsh takes a script only from a directory. This one is private, and the script removes it. */
+const startZsh = (program: string, flags: ReadonlyArray<string>, { login, noRc }: Options, secret: string): string => `
+__ue_home=$(mktemp -d 2>/dev/null) || exec ${program} ${flags.join(" ")}
+cat >"$__ue_home/.zshenv" <<'END'
+command rm -r -- "$ZDOTDIR"
+if [[ -n $__ue_home ]]; then ZDOTDIR=$__ue_home; else unset ZDOTDIR; fi; unset __ue_home
+${noRc ? "unsetopt rcs" : "if [[ -r ${ZDOTDIR-$HOME}/.zshenv ]]; then . ${ZDOTDIR-$HOME}/.zshenv; fi"}
+typeset -g __ue_count=0 __ue_last=0 __ue_ran=
+__ue_prompt() { {
+  local __ue_code=$?
+  emulate -L zsh${printPrompt(secret)}
+} 2>/dev/null }
+__ue_start() { {
+  __ue_ran=1
+  builtin printf '\\033]133;C;aid=${secret}-%s\\a' "$__ue_count" >|/dev/tty
+} 2>/dev/null }
+precmd_functions+=(__ue_prompt) preexec_functions+=(__ue_start)
+END
+exec env __ue_home="\${ZDOTDIR-}" ZDOTDIR="$__ue_home" ${program}${login ? " -l" : ""}`
