@@ -19,9 +19,9 @@ export const agent = Effect.fn("agent")(function* (task: string) {
   const chat = yield* Chat.empty
   let response = yield* chat.generateText({ prompt: task, toolkit })
   for (let step = 1; step < 50; step++) {
-    const prompt = response.toolCalls.length > 0 ? Option.some([]) : yield* nextWakeUp
-    if (Option.isNone(prompt)) break
-    response = yield* chat.generateText({ prompt: prompt.value, toolkit })
+    const prompt = response.toolCalls.length > 0 ? [] : Option.getOrUndefined(yield* nextWakeUp)
+    if (prompt === undefined) break
+    response = yield* chat.generateText({ prompt, toolkit })
   }
   return response.text
 }, Effect.provide(tools))

@@ -6,7 +6,7 @@ import { startMcp } from "../peers/mcp.ts"
 import { emptyCall, netTime, sessionOf } from "../peers/ToolPeer.ts"
 import { atLeast, atMost, type Job } from "../support/Job.ts"
 import { shellIn, throughTools } from "../support/setting.ts"
-import { batch, longestStall, median, quantile, repeat, time } from "../support/stats.ts"
+import { batch, longestStall, quantile, repeat, time } from "../support/stats.ts"
 
 const runsTrue = (shell: PromiseShell) =>
   batch(20, () =>

@@ -14,6 +14,8 @@ export const shellCommand: Job = {
   prepare: async (cleanup) => {
     const line = "/bin/echo hello"
     const cwd = scratchIn(cleanup)
+    // We give commands a locale if the host has none, and a program takes time to load one.
+    process.env["LANG"] = "C.UTF-8"
     const shell = await shellIn(cleanup, { cwd })
     const persistent = await shell.openPersistent()
     const { id } = await shell.exec({ cmd: "bash --norc", env: { HISTFILE: "" }, tty: true, until: Until.input })

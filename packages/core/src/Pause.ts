@@ -4,6 +4,8 @@ import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import * as SubscriptionRef from "effect/SubscriptionRef"
 import { now } from "./internal/runtime/clock.ts"
+import { forkNow } from "./internal/runtime/fibers.ts"
+import { Notifier } from "./internal/runtime/Notifier.ts"
 import { isClosing } from "./internal/runtime/scopes.ts"
 
 /** The time by which a call waits, in milliseconds. It stands still in a pause. */
@@ -76,16 +78,21 @@ const make: Effect.Effect<Pause["Service"], never, Scope.Scope> = Effect.gen(fun
     SubscriptionRef.updateEffect(state, (old) =>
       Effect.map(now, (time) => ({ ...old, ...change(old), changedAt: time, pausedBefore: pausedUpTo(old, time) }))
     )
-  yield* Effect.addFinalizer(() => update(() => ({ isClosed: true })))
+  // One subscription serves every wait. One for each would be the largest cost of a short call.
+  const changed = new Notifier()
+  yield* forkNow(Stream.runForEach(SubscriptionRef.changes(state), () => Effect.sync(() => changed.notify())))
+  yield* Effect.addFinalizer(() =>
+    Effect.map(
+      update(() => ({ isClosed: true })),
+      () => changed.notify()
+    )
+  )
 
+  const isPaused = (): boolean => isOn(SubscriptionRef.getUnsafe(state))
   const outside = clockOf({
     now: Effect.map(now, (time) => time - pausedUpTo(SubscriptionRef.getUnsafe(state), time)),
-    isPaused: () => isOn(SubscriptionRef.getUnsafe(state)),
-    becomes: (paused) =>
-      SubscriptionRef.changes(state).pipe(
-        Stream.takeUntil((current) => isOn(current) === paused),
-        Stream.runDrain
-      ),
+    isPaused,
+    becomes: (paused) => changed.until(() => isPaused() === paused),
     isInsidePause: false
   })
 

@@ -113,7 +113,7 @@ export const make = Effect.fnUntraced(function* (
     } satisfies Result
   })
 
-  const run: PersistentShell["run"] = Effect.fn("PersistentShell.run")(function* (line, runOptions = {}) {
+  const run: PersistentShell["run"] = Effect.fnUntraced(function* (line, runOptions = {}) {
     const { timeout = usualTimeout } = yield* validate.run({ ...runOptions, line })
     return yield* turn.withPermit(runLine(line, timeout))
   })

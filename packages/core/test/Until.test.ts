@@ -134,7 +134,7 @@ describe("Until.input", () => {
       ({ read }) => Effect.delay(read, 20_000),
       function* (shell) {
         assert.strictEqual((yield* shell.exec({ cmd, tty: true, until, wait: 30_000 })).ended, "input")
-        assert.strictEqual(yield* now, 20_297)
+        assert.strictEqual(yield* now, 20_298)
       }
     )
   )

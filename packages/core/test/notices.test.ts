@@ -1,5 +1,5 @@
 import { assert, describe, it } from "@effect/vitest"
-import { type Notice, Pause, type Shell, Until } from "@unified-exec/core"
+import { type KillFailed, type Notice, Pause, type PollError, type Shell, Until } from "@unified-exec/core"
 import { runTool } from "@unified-exec/core/Tools"
 import { type Script, ScriptedShell, TestShell } from "@unified-exec/test"
 import { Arbitrary, Duration, Effect, Fiber, Schema, Stream } from "effect"
@@ -110,6 +110,20 @@ describe("wait_sessions", () => {
 })
 
 it.effect(
+  "a match is found at once in the last of very many sessions",
+  on(
+    scripts,
+    function* (shell) {
+      yield* start(shell, ...Array<string>(300).fill("api"), "loud")
+      yield* Effect.sleep(1000)
+      const [elapsed, { notices }] = yield* TestShell.timed(shell.waitAny({ until: Until.pattern("ERROR") }))
+      assert.deepStrictEqual([elapsed, notices.length], [0, 5])
+    },
+    { limits: { liveSessions: 400 } }
+  )
+)
+
+it.effect(
   "the next tool reply notes an end that no call has seen, once",
   on(scripts, function* (shell) {
     yield* start(shell, "api", "db", "api", "job")
@@ -207,7 +221,7 @@ property(
         const fibers = yield* Effect.forEach(callers, (caller) => {
           const id = 1000 + caller.session
           const byReply = () => void told.get(id)?.push("reply")
-          const call: Effect.Effect<unknown, unknown> = {
+          const call: Effect.Effect<unknown, PollError | KillFailed> = {
             poll: Effect.map(shell.poll(id), ({ status }) => status._tag === "Exited" && byReply()),
             kill: Effect.map(shell.kill(id), byReply),
             waitAny: Effect.map(shell.waitAny({ ids: [id, 1000] }), ({ notices }) => byNotices(idsOf(notices))),

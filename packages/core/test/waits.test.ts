@@ -72,7 +72,7 @@ describe("with no kernel to ask", () => {
     ["a raw prompt", { isRaw: true }, ">>> ", 100],
     ["a full screen", { isRaw: true }, "\x1b[?1049h", 100],
     ["a question", { echoes: true }, "Go on? [y/N] ", 500],
-    ["a menu", { isRaw: true }, "\x1b[?25l> one\r\n  two\r\n", 500],
+    ["a menu", { isRaw: true }, "\x1b[?25l> one\r\n  two\r\n\x1b[K", 500],
     ["work that has not ended its line", { echoes: true }, "Building... ", undefined],
     ["the same behind a relay", { isRaw: true }, "Building... ", undefined],
     ["a percentage", { echoes: true }, "45%", undefined],

@@ -2,7 +2,7 @@ import { assert, describe, it } from "@effect/vitest"
 import { Arbitrary, Effect, Schema } from "effect"
 import { Cleaner } from "../../src/internal/text/Cleaner.ts"
 import { cleanExcerpt, sessionCleaner } from "../../src/internal/text/cleanExcerpt.ts"
-import { bytes, finish, property, tagsOf } from "../support.ts"
+import { bytes, finish, property } from "../support.ts"
 
 const TERMINAL = { cols: 10, rows: 5 }
 

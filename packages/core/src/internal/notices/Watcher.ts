@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import * as MutableRef from "effect/MutableRef"
 import * as Scope from "effect/Scope"
+import * as Semaphore from "effect/Semaphore"
 import { InvalidInput } from "../../Errors.ts"
 import type { Notice } from "../../Notice.ts"
 import type { Condition, Until } from "../../Until.ts"
@@ -64,14 +65,17 @@ export const makeWatcher = Effect.fnUntraced(function* (
 
   const open = Effect.fnUntraced(function* (session: Session) {
     const audience = audienceOf(session)
-    const lookouts: Array<Lookout> = []
+    const lookouts = yield* Effect.forEach(starts, (start) => start({ session, seen: audience.seen, onFound }))
     stations.set(session, { audience, lookouts })
-    for (const start of starts) lookouts.push(yield* start({ session, seen: audience.seen, onFound }))
   }, Scope.provide(scope))
 
-  /** Also between two takes, so that new sessions are watched from their start. */
-  const attendToNew = Effect.flatMap(subjects, (all) =>
-    Effect.forEach(all, ({ session }) => (stations.has(session) ? Effect.void : open(session)), { discard: true })
+  const opening = yield* Semaphore.make(1)
+  const attendToNew = opening.withPermit(
+    Effect.gen(function* () {
+      const unwatched = (yield* subjects).filter(({ session }) => !stations.has(session))
+      for (const { session } of unwatched) yield* open(session)
+      if (unwatched.length > 0) onFound()
+    })
   )
   yield* forkNow(afterEachChange(changed, attendToNew))
   yield* forkNow(followBackground({ subjects, lookForBackground, changed }))
@@ -102,7 +106,8 @@ export const makeWatcher = Effect.fnUntraced(function* (
       }
     }),
     // After the yield nothing else does, so no interruption can come between marking a notice and giving it.
-    take: catchUp.pipe(
+    take: attendToNew.pipe(
+      Effect.andThen(catchUp),
       Effect.andThen(Effect.yieldNow),
       Effect.andThen(subjects),
       Effect.map((all) => tell(all.flatMap(findingsOf)))

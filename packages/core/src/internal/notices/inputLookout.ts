@@ -4,6 +4,7 @@ import * as Ref from "effect/Ref"
 import { now } from "../runtime/clock.ts"
 import { forkNow, isDone } from "../runtime/fibers.ts"
 import { watchedIn } from "../session/watched.ts"
+import { awaitWatch } from "../until/awaitWatch.ts"
 import { inputWatch } from "../until/input.ts"
 import { originAt } from "./Finding.ts"
 import type { StartLookout } from "./Lookout.ts"
@@ -16,13 +17,8 @@ export const inputLookout: StartLookout = Effect.fnUntraced(function* ({ session
   const awaitPrompt = Effect.gen(function* () {
     const watched = watchedIn(session)
     if (watched.terminal === undefined) return yield* Effect.never
-    const { read, inSilence } = inputWatch(watched, watched.terminal)
-    while (true) {
-      const { offset, nextReadAfter = 0 } = yield* read(output.end)
-      const printed = Effect.andThen(output.beyond(offset), Effect.sleep(nextReadAfter))
-      yield* Effect.raceAll([printed, inSilence])
-      if (output.end === offset) return
-    }
+    const watch = inputWatch(watched, watched.terminal)
+    return yield* awaitWatch(output, watch, yield* watch.read(output.end))
   })
 
   const look = Effect.gen(function* () {

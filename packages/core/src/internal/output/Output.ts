@@ -33,6 +33,8 @@ export interface Output {
   readonly end: number
   /** The same, less the start of a character whose rest has not come. */
   readonly wholeEnd: number
+  /** The last byte is a line feed or a carriage return. */
+  readonly endsLine: boolean
   /** `undefined` if the log is off. */
   readonly log: LogState | undefined
   /** Completes when there are more than `offset` bytes. A burst wakes it once, not once a chunk. */

@@ -12,7 +12,7 @@ import type { Flow } from "./Flow.ts"
 import { BLOCK_BYTES } from "./Memory.ts"
 import type { LogState, Output, Piece } from "./Output.ts"
 import type { Storage } from "./Storage.ts"
-import { boundaryBefore } from "./utf8.ts"
+import { boundaryBefore, CR, LF } from "./utf8.ts"
 
 /** Small limits get small blocks, so that keeping whole blocks adds little to them. */
 const MIN_BLOCKS = 16
@@ -45,6 +45,7 @@ export const makeOutputStore = Effect.fnUntraced(function* (
   const arrived = new Notifier()
   const overflowed = new Notifier()
   let incomplete: Uint8Array = new Uint8Array(0)
+  let lastByte: number | undefined
 
   const users = yield* Ref.make(0)
   const leave = Effect.flatMap(
@@ -63,6 +64,7 @@ export const makeOutputStore = Effect.fnUntraced(function* (
     if (Ref.getUnsafe(users) === 0) return
     const usedBefore = storage.memory.used
     const filledBlock = blocks.append(chunk)
+    lastByte = chunk.at(-1)
     arrivals.add({ end: blocks.end, time: millisOn(clock) })
     incomplete = incompleteEnding(incomplete, chunk)
     if (filledBlock || storage.memory.used > usedBefore) storage.review(blocks)
@@ -106,6 +108,9 @@ export const makeOutputStore = Effect.fnUntraced(function* (
       },
       get wholeEnd() {
         return blocks.end - incomplete.length
+      },
+      get endsLine() {
+        return lastByte === LF || lastByte === CR
       },
       log: log && logStateOf(blocks),
       beyond,

@@ -1,4 +1,5 @@
 export const LF = 0x0a
+export const CR = 0x0d
 export const ESC = 0x1b
 
 const encoder = new TextEncoder()

@@ -18,7 +18,7 @@ const ENVIRONMENT = { TERM: "dumb", GIT_EDITOR: "true", GIT_SEQUENCE_EDITOR: "tr
 const SHELLS = {
   bash: {
     flags: ["--noprofile", "--norc", "--noediting"],
-    setUp: "set +H +o history; PROMPT_COMMAND[1000]='{ PS1= PS2=; } 2>/dev/null'; PS1= PS2="
+    setUp: "set +H +o history; PROMPT_COMMAND[1000]='{ PS0= PS1= PS2=; } 2>/dev/null'"
   },
   zsh: {
     flags: ["-f"],
@@ -73,7 +73,7 @@ export const connect = Effect.fnUntraced(function* (
   const command = (line: string): Command => {
     const input = `eval ${quote(line)} </dev/null\n`
     const replies: Array<Reply> = []
-    const waiting = { until: Until.command, wait: "1 hour" } as const
+    const waiting = { until: Until.command, wait: Infinity } as const
     const hasEnded = (): boolean => {
       const last = replies.at(-1)
       return last !== undefined && (last.commands !== undefined || last.status._tag === "Exited")

@@ -55,6 +55,8 @@ export const makeInputQueue = Effect.fnUntraced(function* (
     add: (item) => {
       if (item !== "eof") queued += item.length
       Queue.offerUnsafe(items, item)
+      // The program can then be at work while the call gets ready to wait.
+      Queue.flushUnsafe(items)
     },
     discard: Effect.gen(function* () {
       if (Queue.sizeUnsafe(items) === 0) return

@@ -11,7 +11,7 @@ import type { SendRequest } from "../../Request.ts"
 import type { SessionId } from "../../SessionInfo.ts"
 import type { Outcome } from "../../Status.ts"
 import type { Output } from "../output/Output.ts"
-import { decode, encode, ESC, LF } from "../output/utf8.ts"
+import { CR, decode, encode, ESC, LF } from "../output/utf8.ts"
 import { isDone } from "../runtime/fibers.ts"
 import { Notifier } from "../runtime/Notifier.ts"
 import type { Display } from "../terminal/Display.ts"
@@ -23,7 +23,6 @@ import type { InputQueue } from "./InputQueue.ts"
 import type { Observers } from "./Observers.ts"
 
 const CTRL_C = 0x03
-const CR = 0x0d
 const SPACE = 0x20
 
 const BY_LINES: TerminalMode = { isRaw: false, swapsLineEnds: false, echoes: false, hasUnreadInput: false }

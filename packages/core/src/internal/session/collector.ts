@@ -3,6 +3,7 @@ import type { PauseClock } from "../../Pause.ts"
 import type { WaitEnd } from "../../Reply.ts"
 import type { Output } from "../output/Output.ts"
 import { deliverPending } from "../runtime/clock.ts"
+import { awaitWatch } from "../until/awaitWatch.ts"
 import type { Watch } from "../until/Watch.ts"
 import type { Turn } from "./Turns.ts"
 
@@ -42,9 +43,8 @@ export const collect = Effect.fnUntraced(function* (collection: Collection): Eff
     const time = yield* clock.now
     if (time >= deadline) yield* deliverPending
 
-    // Output comes before any decision. The race below waits for what lies beyond it, so no wake-up can be missed.
-    const { end } = output
-    const read = watch && (yield* watch.read(end))
+    // Output comes before any decision.
+    const read = watch && (yield* watch.read(output.end))
     reason ??= read?.reason
 
     const hasExited = exited.holds()
@@ -63,16 +63,9 @@ export const collect = Effect.fnUntraced(function* (collection: Collection): Eff
       if (time >= deadline) return "deadline"
       arms.push(hasExited ? closed.wait : exited.wait, Effect.sleep(deadline - (yield* clock.now)))
     }
-    if (read !== undefined) {
-      const { offset, nextReadAfter: delay = 0 } = read
-      arms.push(Effect.andThen(output.beyond(offset), delay > 0 ? Effect.sleep(delay) : Effect.void))
-    }
-    if (watch !== undefined && read?.offset === end && !isPaused && !hasExited) {
-      arms.push(
-        Effect.map(watch.inSilence, (held) => {
-          if (output.end === end) reason = held
-        })
-      )
+    if (watch !== undefined && read !== undefined && reason === undefined) {
+      const inSilence = isPaused || hasExited ? Effect.never : watch.inSilence
+      arms.push(Effect.map(awaitWatch(output, { read: watch.read, inSilence }, read), (held) => (reason = held)))
     }
     yield* Effect.raceAll([...arms, turn.awaitWanted, clock.becomes(!isPaused)])
   }

@@ -43,7 +43,7 @@ const gatherBytes = (): Gatherer<Uint8Array> => {
 
 /** The command is an ordinary session, and so is listed, logged and cleaned up like any other. */
 export const makeRun = ({ backend, limits, authorize, launcher }: CallParts): Shell["run"] => {
-  const start = Effect.fnUntraced(function* ({ input, output: _, ...request }: RunRequest, tap: Start["tap"]) {
+  const start = Effect.fnUntraced(function* ({ input, ...request }: RunRequest, tap: Start["tap"]) {
     const { cmd: command, env = {}, shell, login = false, callId } = request
     const typed = typedBy({ input, eof: true, callId })
     if (typed.text.length > limits.inputBytes) {

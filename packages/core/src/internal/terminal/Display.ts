@@ -60,6 +60,7 @@ export const makeDisplay = Effect.fnUntraced(function* (
   const lock = yield* Semaphore.make(1)
   const finder = new ShortcutFinder()
   let scanned = 0
+  let settled = 0
   /** Those in what is scanned and not yet emulated, by offset, with the next one last. */
   let shortcuts: Array<Shortcut> = []
 
@@ -99,6 +100,7 @@ export const makeDisplay = Effect.fnUntraced(function* (
 
   const step = Effect.suspend(() => output.read(scanned, scan)).pipe(
     Effect.flatMap((isDue) => (isDue ? emulateScanned : Effect.void)),
+    Effect.map(() => (settled = scanned)),
     Effect.uninterruptible
   )
 
@@ -110,14 +112,18 @@ export const makeDisplay = Effect.fnUntraced(function* (
     )
   })
 
-  const afterScanning = <A>(use: () => A): Effect.Effect<A> => lock.withPermit(Effect.map(catchUp, use))
+  /** A scan that calls for emulation moves `scanned` first, so `settled` follows only when that is done. */
+  const isIdle = (): boolean => settled === output.end
+  const afterScanning = <A>(use: () => A): Effect.Effect<A> =>
+    Effect.suspend(() => (isIdle() ? Effect.sync(use) : lock.withPermit(Effect.map(catchUp, use))))
   const afterEmulating = <A>(use: () => A): Effect.Effect<A> =>
     lock.withPermit(catchUp.pipe(Effect.andThen(emulateScanned), Effect.map(use)))
 
   const run: Display["run"] = Effect.fnUntraced(function* (flow) {
     while (true) {
       yield* output.beyond(scanned)
-      yield* flow.holdDuring(lock.withPermit(catchUp))
+      const follow = lock.withPermit(catchUp)
+      yield* output.end - scanned > STEP_BYTES ? flow.holdDuring(follow) : follow
     }
   })
 

@@ -16,7 +16,9 @@ export interface FinishedCommand {
 export interface ShellState {
   /** Where the last prompt began. */
   readonly promptOffset: number | undefined
-  /** A command has started since that prompt. */
+  /** Where the last command began. */
+  readonly commandOffset: number
+  /** That was after the last prompt. */
   readonly isRunning: boolean
   readonly cwd: string | undefined
   readonly finished: ReadonlyArray<FinishedCommand>
@@ -25,7 +27,7 @@ export interface ShellState {
 /** Believes only marks with the secret and the next number, so that a recording of this very shell changes nothing. */
 export class ShellMarks implements ShellState {
   promptOffset: number | undefined
-  isRunning = false
+  commandOffset = 0
   cwd: string | undefined
   finished: ReadonlyArray<FinishedCommand> = []
   readonly secret: string = crypto.randomUUID().slice(-12)
@@ -36,16 +38,19 @@ export class ShellMarks implements ShellState {
     this.#onFinished = onFinished
   }
 
+  get isRunning(): boolean {
+    return this.commandOffset > (this.promptOffset ?? 0)
+  }
+
   /** Takes the body of an OSC 133 string that ends at `offset`. */
   read(body: string, offset: number): void {
     const [, code, secret, prompt, path = ""] = MARK.exec(body) ?? []
     if (secret !== this.secret) return
-    if (code === undefined) this.isRunning ||= Number(prompt) === this.#prompts
+    if (code === undefined && Number(prompt) === this.#prompts) this.commandOffset = offset
     if (code === undefined || Number(prompt) <= this.#prompts) return
     const cwd = path.replaceAll(/%[0-7][\dA-F]/g, decodeURIComponent)
     this.#prompts = Number(prompt)
     this.promptOffset = offset
-    this.isRunning = false
     this.cwd = cwd
     if (code === "") return
     const number = (this.finished.at(-1)?.number ?? 0) + 1

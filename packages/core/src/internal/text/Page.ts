@@ -182,6 +182,8 @@ export class Page {
   /** The text that is new since the last take. About `keep` characters stay for later redraws to land on. */
   take(keep: number): Taken {
     const taken = this.#changes.newIn(this.lines())
+    // The cursor cannot return to what has scrolled off.
+    this.#dropLines(this.#top)
     this.forget(keep)
     // A slice of a string keeps the whole of it in memory. Only a string inside an object is really copied.
     const copies =
@@ -198,12 +200,7 @@ export class Page {
     while (first > 0 && (first > this.#row || kept + (this.#lines[first - 1]?.length ?? 0) < keep)) {
       kept += (this.#lines[--first]?.length ?? 0) + 1
     }
-    if (first > 0) {
-      this.#lines = this.#lines.slice(first)
-      this.#saved = undefined
-    }
-    this.#row -= first
-    this.#top = Math.max(0, this.#top - first)
+    this.#dropLines(first)
     const line = this.#lines[0] ?? ""
     // Whole rows, so that the rest still wraps where the terminal wrapped it.
     const excess = this.#rowStartOf(line.length - keep)
@@ -211,6 +208,14 @@ export class Page {
     this.#lines[0] = typeof line === "string" ? line.slice(excess) : line.from(excess)
     if (this.#row === 0) this.#col = Math.max(0, this.#col - excess)
     return true
+  }
+
+  #dropLines(count: number): void {
+    if (count === 0) return
+    this.#lines = this.#lines.slice(count)
+    this.#saved = this.#saved && this.#saved[0] >= count ? [this.#saved[0] - count, this.#saved[1]] : undefined
+    this.#row -= count
+    this.#top = Math.max(0, this.#top - count)
   }
 
   get #screen(): Size {

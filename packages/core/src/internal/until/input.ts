@@ -9,6 +9,9 @@ const MAX_INTERVAL = 2000
 /** A program that keeps printing is probed less and less eagerly, down to once in this many milliseconds. */
 const MAX_BACKOFF = 25
 
+/** Most of a shell's commands are over within this many milliseconds. */
+const SHORT_COMMAND = 5
+
 /** A wait for input that takes no longer than this to settle is worth staying for. */
 const MAX_SETTLE = 250
 
@@ -38,15 +41,27 @@ export const inputWatch = (
     return bracketedPaste && beforeCursor !== ""
   })
 
+  const hasReacted = (): boolean => output.end > (lastInput()?.offset ?? 0)
+
+  /** Where more output is likely to come at once, a probe would only take the processor from the program. */
+  const delayOfProbe = (): number => {
+    const { promptOffset = Infinity, commandOffset, isRunning } = display.shell
+    const typedAt = lastInput()?.offset ?? 0
+    if (promptOffset <= typedAt && (!isRunning || commandOffset > typedAt)) return SHORT_COMMAND
+    return !hasReacted() || output.endsLine ? 1 : 0
+  }
+
   const inSilence = Effect.gen(function* () {
     // The caller knows of this wait already. Reporting it again would make polling spin.
     if (isReported()) return yield* Effect.never
     yield* display.modes
     if (yield* isShellReady) return "input" as const
-    // Most commands are over before a probe would be.
-    const delay = display.shell.isRunning ? 1 : 0
-    const hasReacted = (): boolean => output.end > (lastInput()?.offset ?? 0)
-    yield* Effect.raceAll([askKernel(terminal, delay, Math.max(1, backoff())), guess(terminal, hasReacted)])
+    const delay = delayOfProbe()
+    if (delay > 0) yield* Effect.sleep(delay)
+    const first = yield* probe(terminal)
+    if (!isCertain(first)) {
+      yield* Effect.raceAll([askKernel(terminal, first, Math.max(1, backoff())), guess(terminal, hasReacted)])
+    }
     return "input" as const
   })
 
@@ -70,19 +85,17 @@ export const inputWatch = (
 const probe = (terminal: WatchedTerminal): WatchedTerminal["probe"] =>
   Effect.flatMap(terminal.display.modes, () => (terminal.isTyping() ? Effect.succeed("working") : terminal.probe))
 
+type Probed = Effect.Success<WatchedTerminal["probe"]>
+
+const isCertain = (found: Probed): boolean => typeof found === "object" && found.settle === 0
+
 /** Completes when the kernel is certain, or says twice alike, that the program is blocked on its input. */
-const askKernel = Effect.fnUntraced(function* (terminal: WatchedTerminal, delay: number, firstInterval: number) {
-  if (delay > 0) yield* Effect.sleep(delay)
-  for (let interval = firstInterval; ; interval = Math.min(MAX_INTERVAL, interval * 2)) {
-    const first = yield* probe(terminal)
-    if (typeof first !== "object") {
-      yield* Effect.sleep(interval)
-      continue
-    }
-    if (first.settle === 0) return
-    yield* Effect.sleep(Math.max(first.settle, interval / 8))
-    const second = yield* probe(terminal)
-    if (typeof second === "object" && second.stamp === first.stamp) return
+const askKernel = Effect.fnUntraced(function* (terminal: WatchedTerminal, first: Probed, firstInterval: number) {
+  for (let last = first, interval = firstInterval; ; interval = Math.min(MAX_INTERVAL, interval * 2)) {
+    yield* Effect.sleep(typeof last === "object" ? Math.max(last.settle, interval / 8) : interval)
+    const next = yield* probe(terminal)
+    if (isCertain(next) || (typeof next === "object" && typeof last === "object" && next.stamp === last.stamp)) return
+    last = next
   }
 })
 

@@ -50,18 +50,23 @@ const isApplesBash = (program: string): boolean =>
 
 /**
  * Both shells say this alike. A line that does not parse runs no command, and shows only by a new code. Ctrl-C at the
- * prompt does the same, and is not a command.
+ * prompt does the same, and is not a command. It is short because after a fork each page that it writes is copied.
  */
-const printPrompt = (secret: string): string => String.raw`
-  if [[ -z $__ue_ran && ( $__ue_code == "$__ue_last" || $__ue_code == 130 ) || $__ue_count == 0 ]]; then
-    __ue_last=$__ue_code __ue_code=
-  else
+const printPrompt = (secret: string, hasRun: string): string => `
+  if ((__ue_count++ && (${hasRun} || __ue_code != __ue_last && __ue_code != 130))); then
     __ue_last=$__ue_code
+  else
+    __ue_last=$__ue_code __ue_code=
   fi
-  local __ue_dir=${"$"}{PWD//\%/%25}
-  __ue_dir=${"$"}{__ue_dir//$'\n'/%0A}; __ue_dir=${"$"}{__ue_dir//$'\a'/%07}; __ue_dir=${"$"}{__ue_dir//$'\e'/%1B}
-  __ue_count=$((__ue_count + 1)) __ue_ran=
-  builtin printf '\033]133;D;%s;aid=${secret}-%s;cwd=%s\a' "$__ue_code" "$__ue_count" "$__ue_dir" >|/dev/tty`
+  [[ $PWD == "$__ue_pwd" ]] || __ue_encode
+  builtin printf '\\033]133;D;%s;aid=${secret}-%s;cwd=%s\\a' "$__ue_code" "$__ue_count" "$__ue_dir" >|/dev/tty`
+
+const STATE = `
+__ue_count=0 __ue_last=0 __ue_ran=0 __ue_pwd= __ue_dir=
+__ue_encode() {
+  __ue_pwd=$PWD __ue_dir=\${PWD//\\%/%25}
+  __ue_dir=\${__ue_dir//$'\\n'/%0A}; __ue_dir=\${__ue_dir//$'\\a'/%07}; __ue_dir=\${__ue_dir//$'\\e'/%1B}
+}`
 
 /** In POSIX mode bash reads `ENV` and nothing else, also as a login shell. The script is on a descriptor, not in a file. */
 const startBash = (program: string, flags: ReadonlyArray<string>, options: Options, secret: string): string => `
@@ -71,11 +76,11 @@ set +o posix; shopt -u inherit_errexit 2>/dev/null
 if [[ $__ue_env ]]; then ENV=$__ue_env; else unset ENV; fi; unset __ue_env
 if [[ $HISTFILE == ~/.sh_history ]]; then HISTFILE=~/.bash_history; fi
 ${bashFiles(options)}
-__ue_count=0 __ue_last=0 __ue_ran= __ue_start= __ue_number='\\#'
+${STATE}
+__ue_start= __ue_number='\\#'
 __ue_prompt() {
-  local __ue_code=$?
-  [[ \${__ue_number@P} == "\${__ue_seen-}" ]] || __ue_ran=1
-  __ue_seen=\${__ue_number@P}${printPrompt(secret)}
+  local __ue_code=$? __ue_before=$__ue_ran
+  __ue_ran=\${__ue_number@P}${printPrompt(secret, "__ue_ran != __ue_before")}
   __ue_start=$'\\e]133;C;aid=${secret}-'$__ue_count$'\\a'
   return "$__ue_last"
 }
@@ -105,10 +110,11 @@ cat >"$__ue_home/.zshenv" <<'END'
 command rm -r -- "$ZDOTDIR"
 if [[ -n $__ue_home ]]; then ZDOTDIR=$__ue_home; else unset ZDOTDIR; fi; unset __ue_home
 ${noRc ? "unsetopt rcs" : "if [[ -r ${ZDOTDIR-$HOME}/.zshenv ]]; then . ${ZDOTDIR-$HOME}/.zshenv; fi"}
-typeset -g __ue_count=0 __ue_last=0 __ue_ran=
+${STATE}
 __ue_prompt() { {
   local __ue_code=$?
-  emulate -L zsh${printPrompt(secret)}
+  emulate -L zsh${printPrompt(secret, "__ue_ran")}
+  __ue_ran=0
 } 2>/dev/null }
 __ue_start() { {
   __ue_ran=1
