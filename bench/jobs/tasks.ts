@@ -76,9 +76,8 @@ const TASKS: Readonly<Record<string, (client: ScriptedClient, directory: string)
     const ids: Array<number> = []
     for (const name of ["api", "db", "web"]) ids.push((await client.start(`python3 server.py ${name}`)).id)
     if (client.isOurs) {
-      const id = Number(/^Session (\d+) exited/.exec(await client.call("wait_sessions", {}))?.[1])
-      assert.equal(id, ids[1])
-      return client.await(id, /FATAL/)
+      const told = await client.call("wait_sessions", { wait_for: "FATAL" })
+      return assert.match(told, new RegExp(`^Session ${ids[1]} matched .*FATAL`))
     }
     // Once one has failed, the others' last lines tell whether they did so earlier.
     const last = new Map<number, string>()
@@ -105,7 +104,7 @@ const TASKS: Readonly<Record<string, (client: ScriptedClient, directory: string)
     await client.type(id, "y\n", /Created shop/)
   },
 
-  "Three edits in vim": async (client, directory) => {
+  "Three edits in vim (no gain expected)": async (client, directory) => {
     const { id } = await client.start("vim -N -u NONE -i NONE notes.txt", tty)
     for (const line of [3, 9, 15]) await client.type(id, `:${line}s/still open/done/\n`, /done/)
     await client.type(id, ":wq\n", /Process exited/)
@@ -116,8 +115,7 @@ const TASKS: Readonly<Record<string, (client: ScriptedClient, directory: string)
     for (const cmd of ["ls", "wc -l notes.txt", "cat notes.txt"]) assert.match(await client.finish(cmd), /code 0/)
   },
 
-  "A test run of 22 s (no gain expected)": async (client) =>
-    assert.match(await client.finish("python3 test.py"), /154 passed/)
+  "A test run of 22 s": async (client) => assert.match(await client.finish("python3 test.py"), /154 passed/)
 }
 
 const MEASURES = ["calls", "tokens", "seconds"] as const

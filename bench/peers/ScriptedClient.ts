@@ -49,6 +49,7 @@ export class ScriptedClient {
 
   async finish(cmd: string): Promise<string> {
     const { id, text } = await this.start(cmd)
+    if (this.isOurs && !text.includes("Process exited")) await this.call("wait_sessions", { session_ids: [id] })
     return this.await(id, /Process exited/, text)
   }
 }

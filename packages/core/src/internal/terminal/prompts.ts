@@ -6,7 +6,7 @@ import type { AtCursor } from "./Display.ts"
 export const SILENCE = { sure: 20, likely: 100, possible: 500 } as const
 
 /** As in "Name? ", "[Y/n] ", "(gdb) " and "$ ". */
-const ASKS = /(?:[?:>$#\])❯›]|\D%) ?$/
+const ASKS = /(?:[?:>$#\])❯›]|(?<!\d)%) ?$/
 
 /** How long the silence must last, or `undefined` if this is no prompt. */
 export const silenceOfPrompt = (terminal: AtCursor & TerminalMode): number | undefined => {
