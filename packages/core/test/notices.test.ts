@@ -2,7 +2,7 @@ import { assert, describe, it } from "@effect/vitest"
 import { type KillFailed, type Notice, Pause, type PollError, type Shell, Until } from "@unified-exec/core"
 import { runTool } from "@unified-exec/core/Tools"
 import { type Script, ScriptedShell, TestShell } from "@unified-exec/test"
-import { Arbitrary, Duration, Effect, Fiber, Schema, Stream } from "effect"
+import { Arbitrary, Clock, Duration, Effect, Fiber, Schema, Stream } from "effect"
 import { at, between, cmd, exit, forever, lines, now, on, property, steps } from "./support.ts"
 
 /** Starts them at once. They have the ids from 1000 on, and the clock then stands at 250. */
@@ -212,22 +212,27 @@ property(
   },
   ({ ends, callers }) =>
     on(
-      (self) => steps(300 + 50 * Number(self.request.command), lines(1, 3))(self),
+      (self) => steps(275 + 50 * Number(self.request.command), lines(1, 3), exit(), 40)(self),
       function* (shell) {
         const ids = (yield* start(shell, ...ends.map(String))).map(({ id }) => id)
-        const told = new Map(ids.map((id) => [id, new Array<"notice" | "reply">()]))
-        const byNotices = (those: ReadonlyArray<number>) => those.forEach((id) => told.get(id)?.push("notice"))
-        const idsOf = (notices: ReadonlyArray<Notice>) => notices.map(({ id }) => id)
+        const clock = yield* Clock.Clock
+        const told = new Map(ids.map((id) => [id, { notices: new Array<number>(), calls: new Array<number>() }]))
+        const byNotices = (those: ReadonlyArray<number>) =>
+          those.forEach((id) => told.get(id)?.notices.push(clock.currentTimeMillisUnsafe()))
+        const idsOf = (notices: ReadonlyArray<Notice>) =>
+          notices.flatMap(({ _tag, id }) => (_tag === "Exited" ? [id] : []))
         const fibers = yield* Effect.forEach(callers, (caller) => {
           const id = 1000 + caller.session
-          const byReply = () => void told.get(id)?.push("reply")
+          const byReply = () => void told.get(id)?.calls.push(250 + 50 * caller.at)
           const call: Effect.Effect<unknown, PollError | KillFailed> = {
             poll: Effect.map(shell.poll(id), ({ status }) => status._tag === "Exited" && byReply()),
             kill: Effect.map(shell.kill(id), byReply),
             waitAny: Effect.map(shell.waitAny({ ids: [id, 1000] }), ({ notices }) => byNotices(idsOf(notices))),
             takeEnds: Effect.map(shell.takeEnds, (notices) => byNotices(idsOf(notices))),
             wakeUps: Stream.runForEach(shell.wakeUps({ ids, mergeFor: 50 * caller.session, interval: 100 }), (text) =>
-              Effect.sync(() => byNotices([...text.matchAll(/Session (\d+)/g)].map(([, found]) => Number(found))))
+              Effect.sync(() =>
+                byNotices([...text.matchAll(/Session (\d+) exited/g)].map(([, found]) => Number(found)))
+              )
             )
           }[caller.kind]
           return at(50 * caller.at, Effect.timeoutOption(call, 50 * (caller.interruptAfter ?? 1000)))
@@ -235,9 +240,10 @@ property(
         yield* Fiber.joinAll(fibers)
         yield* Effect.sleep(1000)
         byNotices(idsOf(yield* shell.takeEnds))
-        // A reply always has its session's status. So a notice may only come first, and one of the two must come.
-        for (const [id, tellings] of told) {
-          assert.isTrue(tellings.length > 0 && !tellings.includes("notice", 1), `${id}: ${tellings.join()}`)
+        // A reply always has its session's status. So a notice may only come before any call that told the end began.
+        for (const [id, { notices, calls }] of told) {
+          const isOnce = notices.length === 0 ? calls.length > 0 : notices.length === 1
+          assert.isTrue(isOnce && Math.max(...notices) <= Math.min(...calls), JSON.stringify({ id, notices, calls }))
         }
       }
     )(),
