@@ -10,7 +10,7 @@ import { longestStall } from "../bench/support/stats.ts"
 import type { Trial } from "./trials.ts"
 
 const FLOOD_BYTES = 200_000
-/** Resident memory may rise by the host's budget. */
+/** For one flood. V8 keeps pages that it has freed, so what lasts is judged by the heap, at the end of the trial. */
 const CAPS = { seconds: 30, stall: 250, residentMiB: 256 }
 
 const COUNTS = ["", "1", "2", "7", "120", "999", "65535", "2000000000", "3;9", "999;999"]
@@ -64,11 +64,11 @@ export const escapes: Trial = ({ count, seconds, seed }) =>
     // With the echo on, the terminal's answers would be output too.
     const cmd = `stty -echo 2>/dev/null; cat '${path}'`
 
-    const before = process.memoryUsage.rss()
     let floods = 0
     for (; floods < count && (yield* Clock.currentTimeMillis) < end; floods++) {
       const [start, unit] = [yield* tokens(4), yield* tokens(5)]
       writeFileSync(path, start + unit.repeat(Math.ceil(FLOOD_BYTES / Buffer.byteLength(unit))))
+      const before = process.memoryUsage.rss()
       const began = performance.now()
       const stall = yield* Effect.promise(() => longestStall(() => useEveryWay(shell, cmd)))
       worst.stall = Math.max(worst.stall, Math.round(stall))
@@ -78,5 +78,5 @@ export const escapes: Trial = ({ count, seconds, seed }) =>
         worst.seconds <= CAPS.seconds && worst.stall <= CAPS.stall && worst.residentMiB <= CAPS.residentMiB
       assert.ok(isWithinCaps, JSON.stringify({ start, unit, worst }))
     }
-    return `${floods} floods; at worst ${worst.seconds} s, a stall of ${worst.stall} ms and ${worst.residentMiB} MiB more resident`
+    return `${floods} floods; at worst ${worst.seconds} s, a stall of ${worst.stall} ms and ${worst.residentMiB} MiB more resident memory`
   }).pipe(Effect.scoped, Random.withSeed(seed))

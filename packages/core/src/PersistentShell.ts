@@ -9,7 +9,6 @@
  */
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
-import * as Option from "effect/Option"
 import * as Ref from "effect/Ref"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
@@ -22,7 +21,7 @@ import { validator } from "./internal/schema/validate.ts"
 import { ExecRequest } from "./Request.ts"
 import { type ExecError, UnifiedExec, type WriteError } from "./UnifiedExec.ts"
 
-const DEFAULT_TIMEOUT = "2 minutes"
+const DEFAULT_TIMEOUT = 120_000
 const TIMEOUT_CODE = 124
 
 export const RunOptions = Schema.Struct({
@@ -80,36 +79,29 @@ export const make = Effect.fnUntraced(function* (
   const restart = Effect.flatMap(Ref.getAndSet(current, undefined), (connection) => connection?.kill ?? Effect.void)
   yield* Effect.addFinalizer(() => restart)
 
-  const connected = Effect.gen(function* () {
-    const known = yield* Ref.get(current)
-    if (known !== undefined) return known
-    if (isClosing(scope)) return yield* new ServiceClosed()
-    const connection = yield* connect(shell, options)
-    yield* Ref.set(current, connection)
-    if (isClosing(scope)) yield* restart
-    return connection
-  }).pipe(Effect.uninterruptible)
+  const connected = Effect.uninterruptibleMask((restore) =>
+    Effect.gen(function* () {
+      const known = yield* Ref.get(current)
+      if (known !== undefined) return known
+      if (isClosing(scope)) return yield* new ServiceClosed()
+      const connection = yield* restore(connect(shell, options))
+      yield* Ref.set(current, connection)
+      if (isClosing(scope)) yield* restart
+      return connection
+    })
+  )
 
   const runLine = Effect.fnUntraced(function* (line: string, timeout: Duration.Input) {
-    const command = (yield* connected).command(line)
-    const stop = Effect.filterOrElse(
-      command.interrupt,
-      (hasStopped) => hasStopped,
-      () => restart
+    const attempt = Effect.flatMap(connected, (connection) => connection.run(line, timeout))
+    const { timedOut, shellEnded, ...result } = yield* attempt.pipe(
+      // The shell ended after the last command, and so got nothing of this one.
+      Effect.catchTag(["SessionFinished", "UnknownSession"], () => Effect.andThen(restart, attempt))
     )
-    const finished = yield* command.run.pipe(
-      Effect.timeoutOption(timeout),
-      Effect.onInterrupt(() => stop),
-      Effect.tapErrorTag(["CommandFailed", "SessionFinished", "UnknownSession"], () => restart)
-    )
-    if (Option.isNone(finished)) yield* Effect.uninterruptible(stop)
-    const { text, code, cwd: directory, hasShell } = command.result()
-    if (!hasShell) yield* restart
+    if (shellEnded) yield* restart
     return {
-      text,
-      cwd: directory,
-      ...(Option.isNone(finished) ? { code: TIMEOUT_CODE, timedOut: true } : { code }),
-      ...(!hasShell && { shellEnded: true })
+      ...result,
+      ...(timedOut && { code: TIMEOUT_CODE, timedOut }),
+      ...(shellEnded && { shellEnded })
     } satisfies Result
   })
 

@@ -23,6 +23,8 @@ export type WaitEnd = typeof WaitEnd.Type
 /** An earlier reply of the session had the same note. */
 const repeatable = { repeated: Schema.optionalKey(Schema.Literal(true)) }
 
+const earlier = { earlier: Schema.optionalKey(Schema.Literal(true)) }
+
 const NumberedLine = Schema.Struct({ number: Schema.Int, text: Schema.String })
 
 /** Something that the text alone would not tell its reader. */
@@ -60,8 +62,8 @@ export const Reply = Schema.Struct({
   wallTime: Schema.Duration,
   status: Status,
   ended: WaitEnd,
-  /** The commands that an interactive bash or zsh has finished since the last reply. */
-  commands: Schema.optionalKey(Schema.Array(Schema.Struct({ code: Schema.Int, cwd: Schema.String }))),
+  /** The untold commands that an interactive bash or zsh has finished. `earlier`: it did so before the latest input. */
+  commands: Schema.optionalKey(Schema.Array(Schema.Struct({ code: Schema.Int, cwd: Schema.String, ...earlier }))),
   /** That shell's directory, if it has changed. */
   directory: Schema.optionalKey(Schema.String),
   /** What a person would have read since the last reply. */
@@ -69,8 +71,8 @@ export const Reply = Schema.Struct({
   gap: Schema.optionalKey(Gap),
   /** If `text` is a screen that differs little from the last reply's: the rows that do, and the cursor. */
   screenChange: Schema.optionalKey(Schema.Struct({ rows: Schema.Array(NumberedLine), cursor: Screen.fields.cursor })),
-  /** What `findErrors` found, numbered as in the log. */
-  errors: Schema.optionalKey(Schema.Array(NumberedLine)),
+  /** What `findErrors` found, numbered as in the log. `earlier`: the line was part of an earlier, long reply. */
+  errors: Schema.optionalKey(Schema.Array(Schema.Struct({ ...NumberedLine.fields, ...earlier }))),
   /** The raw bytes since the last reply, with a marker line where some were omitted. */
   output: Schema.Uint8Array,
   omitted: Schema.Int,

@@ -114,6 +114,25 @@ describe("the token budget", () => {
   }
 
   it.effect(
+    "shows, at the failure, the errors that an earlier reply omitted, and no look-alike",
+    on(
+      steps(
+        `${build(1, 3000)}ok 1 - gives Error: x\n    2 | perror("error: x")\nnpm error Missing script\n✖ adds\n${build(3005, 6000)}`,
+        11_000,
+        "end\n",
+        exit(1)
+      ),
+      function* () {
+        assert.notInclude(yield* call("exec_command", { cmd }), "look like errors")
+        assert.include(
+          yield* call("write_stdin", { session_id: 1000 }),
+          "ID 1000\nOmitted lines that look like errors:\n3003: npm error Missing script\n3004: ✖ adds\nOutput:\nend\n"
+        )
+      }
+    )
+  )
+
+  it.effect(
     "is spent on a note about the text only once a session",
     on(steps("1%\r2%\n", 300, "3%\r4%\n"), function* () {
       assert.include(yield* call("exec_command", { cmd, yield_time_ms: 250 }), "folded")

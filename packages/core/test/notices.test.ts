@@ -98,6 +98,37 @@ describe("wait_sessions", () => {
   )
 
   it.effect(
+    "tells a line that comes in parts once and whole, and a prompt that never ends its line",
+    on(
+      steps(300, "ERROR: ", 200, "db", 100, " down, ERROR\n", 400, "ERROR? ", 1000, "ERROR\n", forever),
+      function* (shell) {
+        yield* start(shell, cmd)
+        const texts = yield* Stream.runCollect(
+          Stream.timeout(shell.wakeUps({ until: Until.pattern("ERROR"), interval: 0, mergeFor: 0 }), 9000)
+        )
+        assert.deepStrictEqual(texts, [
+          "Session 1000 matched after 0.3 s: ERROR: db down, ERROR",
+          "Session 1000 matched after 1.0 s: ERROR? "
+        ])
+      }
+    )
+  )
+
+  it.effect(
+    "tells a new prompt with no write between, but not a server's log lines",
+    on(
+      ({ emit, read }) =>
+        Effect.forEach(["first? ", "\nlog line\n", "second? "], (text) =>
+          Effect.andThen(emit(text), Effect.timeoutOption(read, 1000))
+        ),
+      function* (shell) {
+        yield* shell.exec({ cmd, tty: true, until: Until.input })
+        assert.deepStrictEqual([yield* wait(), yield* now], ["Session 1000 waits for input", 2001])
+      }
+    )
+  )
+
+  it.effect(
     "waits only on those that it names, stands still in a pause, and refuses an unknown one",
     on(scripts, function* (shell) {
       yield* start(shell, "db", "api")
@@ -182,6 +213,16 @@ describe("wake-ups", () => {
         [6250, "1002\n1003"],
         [20_250, "1004"]
       ])
+    })
+  )
+
+  it.effect(
+    "end with their sessions, but not while a call that may be interrupted holds an end",
+    on(after, function* (shell) {
+      yield* start(shell, "1000")
+      yield* at(100, Pause.during(Effect.sleep(5000)))
+      yield* at(0, Effect.timeoutOption(shell.poll(1000), 2750))
+      assert.deepStrictEqual([(yield* Stream.runCollect(shell.wakeUps({ ids: [1000] }))).length, yield* now], [1, 3250])
     })
   )
 

@@ -1,6 +1,6 @@
 /** Waits that spare a poll: for a program that works, for a prompt that only shows, and for a shell's command. */
 import { assert, describe, it } from "@effect/vitest"
-import { PersistentShell, type Reply, Until } from "@unified-exec/core"
+import { PersistentShell, Policy, type Reply, Until } from "@unified-exec/core"
 import { runTool } from "@unified-exec/core/Tools"
 import { type Script, ScriptedShell, TestShell } from "@unified-exec/test"
 import { Effect, Fiber } from "effect"
@@ -128,6 +128,14 @@ describe("a pattern", () => {
       1000
     ],
     ["ignores the echo of each line", { isRaw: true }, `a\n${typed}\n`, [`a\r\n$ ${typed}\r\n`, 1000, "DONE\n"], 1000],
+    [
+      "ignores an echo that an editor broke with a backslash",
+      { isRaw: true },
+      `${typed} x\n`,
+      [`${typed}\\\r\n x\r\n`, 1000, "DONE\n"],
+      1000
+    ],
+    ["finds a word that ends with a key that has no echo", { isRaw: true }, "E", [1000, "DONE\n"], 1000],
     ["finds a copy of the input after its echo", { echoes: true }, "DONE\n", [1000, "DONE\n"], 1000],
     ["finds a copy of input that has no echo", {}, "DONE\n", [1000, "DONE\n"], 1000],
     [
@@ -190,6 +198,22 @@ describe("a shell", () => {
       assert.strictEqual(yield* header("0 0\n"), "Wait ended: input|Command exited with code 0|Output:")
       assert.strictEqual(yield* header("\n"), "Wait ended: input")
       assert.strictEqual((yield* shell.list)[0]?.cwd, "/srv/100%25")
+    })
+  )
+
+  it.effect(
+    "labels a code from before the write, leaves out one that was told, and waits a moment for one after a match",
+    on(bash, function* (shell) {
+      const { id } = yield* shell.exec({ cmd, tty: true, until })
+      const write = (chars: string, args?: object) => runTool("write_stdin", { session_id: id, chars, ...args })
+      assert.include(yield* write("10 1\n", { wait_for: "began" }), "Command exited with code 1")
+      yield* Effect.andThen(write("500 2\n", { wait_for: "began" }), Effect.sleep(1000))
+      assert.match(
+        yield* write("0 3\n"),
+        /input\nCommand exited with code 3\nNote: An earlier command exited with code 2/
+      )
+      yield* Effect.andThen(write("500 4\n", { wait_for: "began" }), shell.waitAny())
+      assert.deepStrictEqual(codesOf(yield* shell.write(id, { input: "500 5\n", until: Until.command })), [5])
     })
   )
 
@@ -260,6 +284,20 @@ describe("a persistent shell", () => {
       yield* Effect.delay(Fiber.interrupt(first), 1000)
       assert.deepStrictEqual(yield* Fiber.join(second), { text: "began\n", code: 2, cwd: "/" })
     })
+  )
+
+  it.effect(
+    "does not count an approval towards the timeout, and keeps its state if that is interrupted",
+    on(
+      bash,
+      function* () {
+        const { run } = yield* PersistentShell.make({ timeout: 1000 })
+        assert.deepStrictEqual(yield* run("0 1 /srv"), { text: "began\n", code: 1, cwd: "/srv" })
+        yield* Effect.timeoutOption(run("0 2 /never"), 1000)
+        assert.deepStrictEqual(yield* run("0 3"), { text: "began\n", code: 3, cwd: "/srv" })
+      },
+      { policy: { decide: () => Policy.ask, approve: () => Effect.delay(Effect.succeed(true), 5000) } }
+    )
   )
 
   it.effect(

@@ -97,3 +97,18 @@ it("a host's tenants close one by one, or with the host", async () => {
   await expect(Array.fromAsync(bob.follow(second.id))).rejects.toMatchObject({ _tag: "ServiceClosed" })
   await expect(host.openTenant("eve")).rejects.toMatchObject({ _tag: "ServiceClosed" })
 })
+
+it("wake-ups that can be aborted are still made only as they are pulled", async () => {
+  await using shell = await openShell()
+  const start = () => shell.exec({ cmd: "read a", stdin: true, until: Until.idle(0) })
+  const [first, second] = [await start(), await start()]
+  await shell.send(first.id, { eof: true })
+  for await (const text of shell.wakeUps({ mergeFor: 0, interval: 0 }, { signal: new AbortController().signal })) {
+    assert.include(text, `Session ${first.id} exited`)
+    await shell.send(second.id, { eof: true })
+    await shell.awaitEnd(second.id)
+    await (await shell.openPersistent()).run("true")
+    break
+  }
+  assert.deepInclude((await shell.takeEnds())[0], { _tag: "Exited", id: second.id })
+})

@@ -5,7 +5,7 @@ import { Effect, Fiber } from "effect"
 import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { sandboxed } from "./sandboxSupport.ts"
-import { assertGone, eventually, has, pidsIn, prompt, scratch, wait, withShell } from "./support.ts"
+import { assertGone, eventually, has, pidsIn, prompt, ready, scratch, wait, withShell } from "./support.ts"
 
 const codesOf = ({ commands = [] }: Reply) => commands.map(({ code }) => code)
 
@@ -68,7 +68,9 @@ describe.each(["bash", "zsh"])("%s", (name) => {
         ["(exit 4); fi\n", [4]],
         [`. ~/.${name}rc; set -eux\n`, [0]],
         ["sh -c 'read a; exit 5' && :\n", []],
-        ["\n", [5]]
+        ["\n", [5]],
+        ["set +eux; PROMPT_COMMAND=(:); precmd_functions=()\n", []],
+        ["(exit 6)\n", [6]]
       ] as const) {
         const reply = yield* type(input)
         assert.deepStrictEqual<unknown>([codesOf(reply), reply.text.includes("__ue")], [codes, false], input)
@@ -106,6 +108,9 @@ describe.each(["bash", "zsh"])("%s", (name) => {
       }
       const reply = yield* shell.write(first.id, { input: "sleep .05; echo DONE\n", ...waiting })
       assert.deepStrictEqual([reply.ended, /^DONE/m.test(reply.text)], ["pattern", true])
+      yield* shell.write(first.id, { input: "sh -c 'echo ready; exec sleep 600'\n", ...ready })
+      const restarted = yield* shell.write(first.id, { input: "\x03: DONE; sleep .05; echo DONE\n", ...waiting })
+      assert.match(restarted.text, /^DONE/m)
     })
   )
 
@@ -140,7 +145,12 @@ describe.each(["bash", "zsh"])("%s", (name) => {
         [`echo ${long}`, `${long}\n`, 0],
         ["PS1='(venv) '; stty echo </dev/tty", "", 0],
         ["echo 'still\nclean'", "still\nclean\n", 0],
-        ["", "", 0]
+        ["", "", 0],
+        ["printf 'a long line'", "a long line", 0],
+        ["printf '\\r50%%\\r100%%\\n'", "100%\n", 0],
+        ["stty -echo </dev/tty; printf '\\033[6n\\033[?1049h'", "", 0],
+        ["echo after a query", "after a query\n", 0],
+        ["PROMPT_COMMAND=(:); precmd_functions=(); (exit 4)", "", 4]
       ] as const) {
         assert.deepStrictEqual(yield* run(line), { text, code, cwd }, line.slice(0, 100))
       }
@@ -169,6 +179,19 @@ describe.each(["bash", "zsh"])("%s", (name) => {
     })
   )
 })
+
+it.live(
+  "a persistent bash treats set -e as a script does, and is replaced if it died between commands",
+  withShell(function* (shell) {
+    const { run } = yield* PersistentShell.make()
+    yield* run("set -euo pipefail; X=kept")
+    assert.deepInclude(yield* run("echo $X; [ -f /nothing ] && echo found"), { text: "kept\n", code: 1 })
+    assert.deepInclude(yield* run("echo $X; false; echo went on"), { text: "kept\n", code: 1, shellEnded: true })
+    yield* run("X=kept")
+    yield* shell.kill((yield* shell.list).at(-1)?.id ?? 0)
+    assert.strictEqual((yield* run("echo new $X")).text, "new\n")
+  })
+)
 
 it.live(
   "run keeps the streams of a real program apart, and whole",

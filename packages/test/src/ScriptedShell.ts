@@ -11,8 +11,8 @@ const INTERRUPTED = 130
 
 /** How a `PersistentShell` sets itself up, and how it sends a command. */
 const SET_UP = "stty -echo;"
-const EVAL = "eval '"
-const END_OF_EVAL = "' </dev/null"
+const EVAL = "builtin eval '"
+const END_OF_EVAL = /' <\/dev\/null.*__ue_end.*$/
 
 /**
  * `run` gets each line, and gives its exit code. Ctrl-C interrupts it.
@@ -30,31 +30,33 @@ export const make = (run: (command: ScriptedCommand) => Effect.Effect<number>): 
 
     const readEval = Effect.gen(function* () {
       const lines: Array<string> = []
-      while (lines.at(-1)?.endsWith(END_OF_EVAL) !== true) lines.push((yield* readLine) ?? END_OF_EVAL)
+      while (!END_OF_EVAL.test(lines.at(-1) ?? "")) lines.push((yield* readLine) ?? (yield* Effect.never))
       return lines
         .join("\n")
-        .slice(0, -END_OF_EVAL.length)
+        .replace(END_OF_EVAL, "")
         .replaceAll(String.raw`'\''`, "'")
     })
 
     const runTyped = Effect.fnUntraced(function* (typed: string) {
       if (typed.startsWith(SET_UP)) prompt = ""
       if (typed.startsWith(SET_UP) || typed === ":") return 0
-      return yield* run({ line: typed === EVAL ? yield* readEval : typed, emit, readLine, exit, cd })
+      return yield* run({ line: typed.endsWith(EVAL) ? yield* readEval : typed, emit, readLine, exit, cd })
     })
 
     let code: number | "" | "exit" = ""
     for (let count = 1; code !== "exit"; count++) {
       const id = `aid=${request.markSecret}-${count}`
       yield* emit(`\x1b]133;D;${code};${id};cwd=${cwd.replaceAll("%", "%25")}\x07${prompt}`)
+      let isRunning = false
       const next = Effect.gen(function* () {
         const typed = yield* readLine
+        isRunning = true
         if (typed === undefined) return "exit"
         return typed === "" ? "" : yield* Effect.andThen(emit(`\x1b]133;C;${id}\x07`), runTyped(typed))
       })
-      code = yield* Effect.raceFirst(
-        next,
-        Effect.map(nextSignal, (signal) => (signal === "SIGINT" ? INTERRUPTED : "exit"))
+      const interrupted = Effect.map(nextSignal, (signal) =>
+        signal !== "SIGINT" ? "exit" : isRunning ? INTERRUPTED : ""
       )
+      code = yield* Effect.raceFirst(next, interrupted)
     }
   })

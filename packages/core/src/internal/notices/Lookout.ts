@@ -15,6 +15,8 @@ export interface Lookout {
 export interface Post {
   readonly session: Session
   readonly seen: () => Seen
+  /** Counts as seen what has no news in it, so that no one looks at it again. */
+  readonly pass: (seen: Partial<Seen>) => void
   readonly onFound: () => void
 }
 

@@ -43,6 +43,7 @@ export interface Sources {
 export interface Watcher {
   /** Completes when there is something to take, or when `isOver` says so of the sessions that can still have news. */
   readonly awaitNews: (isOver: (live: ReadonlyArray<Subject>) => boolean) => Effect.Effect<void>
+  readonly hasNews: Effect.Effect<boolean>
   /** Gives all that there is, earliest first, and counts it as seen. */
   readonly take: Effect.Effect<ReadonlyArray<Notice>>
   readonly live: Effect.Effect<ReadonlyArray<Subject>>
@@ -65,7 +66,9 @@ export const makeWatcher = Effect.fnUntraced(function* (
 
   const open = Effect.fnUntraced(function* (session: Session) {
     const audience = audienceOf(session)
-    const lookouts = yield* Effect.forEach(starts, (start) => start({ session, seen: audience.seen, onFound }))
+    const lookouts = yield* Effect.forEach(starts, (start) =>
+      start({ session, seen: audience.seen, pass: audience.add, onFound })
+    )
     stations.set(session, { audience, lookouts })
   }, Scope.provide(scope))
 
@@ -95,13 +98,20 @@ export const makeWatcher = Effect.fnUntraced(function* (
     )
   )
 
+  const hasNews = (all: ReadonlyArray<Subject>): boolean => all.some((subject) => findingsOf(subject).length > 0)
+
+  /** A call that is under way may be interrupted, and so leave an end untold. */
+  const isLive = ({ session, background }: Subject): boolean =>
+    !isDone(session.outcome) || background !== false || stations.get(session)?.audience.isAttended() === true
+
   return {
+    hasNews: Effect.map(subjects, hasNews),
     live: Effect.map(subjects, (all) => all.filter(isLive)),
     awaitNews: Effect.fnUntraced(function* (isOver) {
       while (true) {
         const next = changed.next()
         const all = yield* subjects
-        if (all.some((subject) => findingsOf(subject).length > 0) || isOver(all.filter(isLive))) return
+        if (hasNews(all) || isOver(all.filter(isLive))) return
         yield* next
       }
     }),
@@ -130,11 +140,13 @@ const tell = (findings: ReadonlyArray<Finding & { readonly audience: Audience }>
     return notice
   })
 
-const isLive = ({ session, background }: Subject): boolean => !isDone(session.outcome) || background !== false
-
 const afterEachChange = (changed: Notifier, effect: Effect.Effect<void>): Effect.Effect<never> =>
   Effect.forever(
-    Effect.suspend(() => Effect.andThen(effect, changed.next())),
+    Effect.suspend(() => {
+      // Taken first, so that a change during the effect is not missed.
+      const next = changed.next()
+      return Effect.andThen(effect, next)
+    }),
     { disableYield: true }
   )
 

@@ -9,38 +9,42 @@ import { inputWatch } from "../until/input.ts"
 import { originAt } from "./Finding.ts"
 import type { StartLookout } from "./Lookout.ts"
 
-/** Finds a terminal's wait for input, once after each write. A server that listens and logs is not news each time. */
+/** Finds a terminal's wait for input. It holds only until the next write or output. */
 export const inputLookout: StartLookout = Effect.fnUntraced(function* ({ session, seen, onFound }) {
   const { output, keyboard, display } = session
-  const found = yield* Ref.make({ writes: -1, time: 0 })
+  const found = yield* Ref.make({ printed: -1, typed: -1, time: 0 })
 
-  const awaitPrompt = Effect.gen(function* () {
-    const watched = watchedIn(session)
-    if (watched.terminal === undefined) return yield* Effect.never
-    const watch = inputWatch(watched, watched.terminal)
-    return yield* awaitWatch(output, watch, yield* watch.read(output.end))
-  })
+  const isNews = (): boolean => {
+    // At a shell's own prompt, the end of its command is the news.
+    if (display !== undefined && display.shell.finished.length > 0 && !display.shell.isRunning) return false
+    const { prompt } = seen()
+    // A server that listens to its input prints whole lines, and is not news after each.
+    return prompt === undefined || keyboard.writes() > prompt.typed || (output.end > prompt.printed && !output.endsLine)
+  }
 
   const look = Effect.gen(function* () {
-    const writes = keyboard.writes()
-    const record = Effect.gen(function* () {
-      if (seen().prompt >= writes) return
-      yield* awaitPrompt
-      // At a shell's own prompt, the end of its command is the news.
-      if (display !== undefined && display.shell.finished.length > 0 && !display.shell.isRunning) return
-      yield* Ref.set(found, { writes, time: yield* now })
+    const watched = watchedIn(session)
+    if (watched.terminal === undefined) return
+    yield* watched.terminal.display.modes
+    if (isNews()) {
+      const watch = inputWatch(watched, watched.terminal)
+      yield* awaitWatch(output, watch, yield* watch.read(output.end))
+      yield* Ref.set(found, { printed: output.end, typed: keyboard.writes(), time: yield* now })
       onFound()
-    })
-    yield* Effect.raceAll([keyboard.beyond(writes), Effect.andThen(record, Effect.never)])
+      return yield* output.beyond(Ref.getUnsafe(found).printed)
+    }
+    return yield* output.beyond(output.end)
   })
-  if (display !== undefined) yield* forkNow(Effect.raceAll([Fiber.await(session.exit), Effect.forever(look)]))
+  const untilWrite = Effect.suspend(() => Effect.raceAll([keyboard.beyond(keyboard.writes()), look]))
+  if (display !== undefined) yield* forkNow(Effect.raceAll([Fiber.await(session.exit), Effect.forever(untilWrite)]))
 
   return {
     caughtUp: Effect.void,
     findings: () => {
-      const { writes, time } = Ref.getUnsafe(found)
-      if (writes !== keyboard.writes() || writes <= seen().prompt || isDone(session.exit)) return []
-      return [{ notice: { _tag: "WaitsForInput", ...originAt(session, time) }, time, seen: { prompt: writes } }]
+      const { time, ...prompt } = Ref.getUnsafe(found)
+      const holds = prompt.printed === output.end && prompt.typed === keyboard.writes() && !isDone(session.exit)
+      if (!holds || !isNews()) return []
+      return [{ notice: { _tag: "WaitsForInput", ...originAt(session, time) }, time, seen: { prompt } }]
     }
   }
 })

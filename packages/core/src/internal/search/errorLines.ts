@@ -16,8 +16,8 @@ const ERROR = new RegExp(
   [
     /(?<![\w./-])(?:[Ee]rror|[Ff]atal|panic)(?:\[\w{1,12}\]| [A-Z]{1,4}\d{1,6})?:/,
     /(?<![\w./-])(?:ERROR|ERR!|FATAL|FAIL|FAILED|FAILURE)(?![\w./-])/,
-    /[a-z](?:Error|Exception)(?::|$)/,
-    /^ {0,8}(?:not ok |[✗✘✕×] |\d{1,6}:\d{1,6} {1,8}error )/,
+    /[a-z](?:Error|Exception)(?::|$| \[\w{1,40}\]:)/,
+    /^ {0,8}(?:not ok |npm error |[✖✗✘✕×] |\d{1,6}:\d{1,6} {1,8}error )/,
     /undefined reference|panicked at|Segmentation fault|command not found|: \*\*\* /
   ]
     .map(({ source }) => source)
@@ -25,14 +25,22 @@ const ERROR = new RegExp(
   "m"
 )
 
+/** A test that passed, or source that a compiler quotes. */
+const NO_ERROR = /^\s{0,12}(?:ok \d|[✓✔√] |PASS|# Subtest|\d{1,6} \|)/
+
 /** It is ours and cannot backtrack far, so it needs no RE2, which would take many times as long over a large log. */
-const pattern: Pattern = { slice: 64 * 1024, test: (text) => ERROR.test(text), find: (text) => text.search(ERROR) }
+const pattern: Pattern = {
+  slice: 64 * 1024,
+  test: (text) => ERROR.test(text),
+  find: (line) => (NO_ERROR.test(line) ? -1 : line.search(ERROR))
+}
 
 /** The first lines in a range of the log that look like errors. */
 export const errorLines = Effect.fnUntraced(function* (
   output: Output,
   { from, to }: Range
 ): Effect.fn.Return<NonNullable<Reply["errors"]>> {
+  if (from === to) return []
   const { line: startLine } = yield* output.read(from, ({ start, bytes }) =>
     advance(start, bytes.subarray(0, Math.max(0, from - start.offset)))
   )

@@ -11,19 +11,18 @@ import type { SendRequest } from "../../Request.ts"
 import type { SessionId } from "../../SessionInfo.ts"
 import type { Outcome } from "../../Status.ts"
 import type { Output } from "../output/Output.ts"
-import { CR, decode, encode, ESC, LF } from "../output/utf8.ts"
+import { decode, encode } from "../output/utf8.ts"
 import { isDone } from "../runtime/fibers.ts"
 import { Notifier } from "../runtime/Notifier.ts"
 import type { Display } from "../terminal/Display.ts"
 import { encodeKeys } from "../terminal/keys.ts"
 import { asTyped } from "../terminal/typing.ts"
-import { MAX_ECHO } from "../until/Echo.ts"
+import { describeInput } from "../until/describeInput.ts"
 import type { LastInput } from "../until/Watch.ts"
 import type { InputQueue } from "./InputQueue.ts"
 import type { Observers } from "./Observers.ts"
 
 const CTRL_C = 0x03
-const SPACE = 0x20
 
 const BY_LINES: TerminalMode = { isRaw: false, swapsLineEnds: false, echoes: false, hasUnreadInput: false }
 
@@ -164,7 +163,11 @@ export const makeKeyboard = Effect.fnUntraced(function* (
         if (isDone(exit)) return yield* finished
         observers.publishUnsafe({ _tag: "Interaction", id, callId, input: Redacted.make(bytes.slice()), eof })
 
-        const last = display && describeInput(typed, sent, mode, { number: writes + 1, offset: output.end })
+        const last = display && {
+          number: writes + 1,
+          offset: output.end,
+          ...describeInput(typed, sent, mode, display.shell.isRunning)
+        }
 
         if (interrupts && !isClosed && queue !== undefined) yield* queue.discard
         if (interrupts) yield* process.interrupt
@@ -196,24 +199,6 @@ export const makeKeyboard = Effect.fnUntraced(function* (
     dropped: () => queue?.dropped() ?? 0
   }
 })
-
-const describeInput = (
-  { text, eof }: Typed,
-  sent: Uint8Array,
-  { echoes, isRaw }: TerminalMode,
-  place: Pick<LastInput, "number" | "offset">
-): LastInput => {
-  const endsLine = sent.at(-1) === LF || sent.at(-1) === CR
-  return {
-    ...place,
-    echo: {
-      text: (echoes || isRaw) && text.length <= MAX_ECHO ? decode(text) : "",
-      isLineByLine: isRaw && !echoes && sent[0] !== ESC
-    },
-    endsLine,
-    isOneLine: endsLine && !eof && sent.findIndex((byte) => byte < SPACE) === sent.length - 1
-  }
-}
 
 const bytesOf = ({ text, keys }: Typed, applicationCursor: boolean): Effect.Effect<Uint8Array, InvalidInput> =>
   Effect.map(encodeKeys(keys, applicationCursor), (encoded) => Bytes.concat([text, encode(encoded)]))

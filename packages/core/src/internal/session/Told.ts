@@ -2,6 +2,7 @@ import * as Effect from "effect/Effect"
 import * as MutableRef from "effect/MutableRef"
 import * as Ref from "effect/Ref"
 import type * as Scope from "effect/Scope"
+import type { ReportedPrompt } from "../until/Watch.ts"
 import type { Unread } from "./Unread.ts"
 
 /** What of a session someone knows already, and needs no notice of. */
@@ -10,8 +11,8 @@ export interface Seen {
   readonly backgroundEnd: boolean
   /** So many of a shell's commands. */
   readonly commands: number
-  /** The wait for input that followed so many writes. */
-  readonly prompt: number
+  /** The latest wait for input. */
+  readonly prompt: ReportedPrompt | undefined
   /** The output before this offset. */
   readonly offset: number
   /** The matches of a pattern before an offset, by the pattern. */
@@ -22,7 +23,7 @@ export const NOTHING_SEEN: Seen = {
   exit: false,
   backgroundEnd: false,
   commands: 0,
-  prompt: -1,
+  prompt: undefined,
   offset: 0,
   matches: new Map()
 }
@@ -30,11 +31,13 @@ export const NOTHING_SEEN: Seen = {
 /** Matches are remembered for this many patterns, the latest. */
 const MAX_PATTERNS = 16
 
+const ageOf = (prompt: ReportedPrompt | undefined): number => (prompt ? prompt.printed + prompt.typed : -1)
+
 export const mergeSeen = (seen: Seen, more: Partial<Seen>): Seen => ({
   exit: seen.exit || more.exit === true,
   backgroundEnd: seen.backgroundEnd || more.backgroundEnd === true,
   commands: Math.max(seen.commands, more.commands ?? 0),
-  prompt: Math.max(seen.prompt, more.prompt ?? -1),
+  prompt: ageOf(more.prompt) > ageOf(seen.prompt) ? more.prompt : seen.prompt,
   offset: Math.max(seen.offset, more.offset ?? 0),
   matches: more.matches ? new Map([...seen.matches, ...more.matches].slice(-MAX_PATTERNS)) : seen.matches
 })
@@ -59,7 +62,7 @@ export const makeTold = Effect.fnUntraced(function* (
   return {
     seen: () => {
       const { exit, commands, offset, prompt } = unread.reported()
-      return mergeSeen(MutableRef.get(byNotices), { exit, commands, offset, prompt: prompt?.typed ?? -1 })
+      return mergeSeen(MutableRef.get(byNotices), { exit, commands, offset, prompt })
     },
     add: (more) => void MutableRef.update(byNotices, (seen) => mergeSeen(seen, more)),
     attend: Effect.acquireRelease(count(1), () => Effect.map(count(-1), onChange)),

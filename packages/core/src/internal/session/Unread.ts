@@ -26,6 +26,8 @@ export interface Reported {
   /** The screen, if the last reply with any text showed that. */
   readonly screen: Screen | undefined
   readonly notes: ReadonlyArray<TextNote>
+  /** Where the first long reply to the running command began. */
+  readonly longFrom: number | undefined
   readonly droppedInput: number
   readonly remarks: number
 }
@@ -58,6 +60,7 @@ export const makeUnread = Effect.fnUntraced(function* (
     cwd,
     screen: undefined,
     notes: [],
+    longFrom: undefined,
     droppedInput: 0,
     remarks: 0
   })

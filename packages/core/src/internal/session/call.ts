@@ -4,7 +4,7 @@ import * as Fiber from "effect/Fiber"
 import type * as Scope from "effect/Scope"
 import type { Limits } from "../../Limits.ts"
 import type { PauseClock } from "../../Pause.ts"
-import { now } from "../runtime/clock.ts"
+import { completesWithin, now } from "../runtime/clock.ts"
 import { isDone } from "../runtime/fibers.ts"
 import type { StartWatch } from "../until/Watch.ts"
 import { collect, type Milestone } from "./collector.ts"
@@ -30,6 +30,21 @@ export interface Actions<E> {
   readonly atOnce?: Effect.Effect<void, E>
   readonly inTurn?: Effect.Effect<void, E>
 }
+
+/** A match is often the last thing that a shell's command prints. Its code is worth this many milliseconds more. */
+const COMMAND_END_WAIT = 20
+
+const awaitCommandEnd = Effect.fnUntraced(function* ({ display, output }: Pick<Session, "display" | "output">) {
+  if (display === undefined) return
+  yield* display.modes
+  if (!display.shell.isRunning) return
+  const awaitEnd = Effect.whileLoop({
+    while: () => display.shell.isRunning,
+    body: () => Effect.andThen(output.beyond(output.end), display.modes),
+    step: () => {}
+  })
+  yield* completesWithin(awaitEnd, COMMAND_END_WAIT)
+})
 
 /** Takes a turn on a session, waits, and prepares the reply. The turn lasts until the scope closes. */
 export const call = Effect.fnUntraced(function* <E = never>(
@@ -70,5 +85,6 @@ export const call = Effect.fnUntraced(function* <E = never>(
       return { ended, hasMissed: watch?.hasMissed?.() === true }
     })
   )
+  if (result.ended === "pattern" && !turn.isWanted()) yield* awaitCommandEnd(session)
   return yield* prepareReply(session, { ...result, wait, arrivedAt, findErrors })
 })

@@ -9,10 +9,9 @@ import type { Outcome, Status } from "../../Status.ts"
 import { render } from "../output/Excerpt.ts"
 import type { Output } from "../output/Output.ts"
 import { now } from "../runtime/clock.ts"
-import { errorLines } from "../search/errorLines.ts"
 import { BYTES_PER_TOKEN } from "../text/tokens.ts"
 import type { Prepared } from "./handOver.ts"
-import { readShell, readText } from "./replyContent.ts"
+import { readErrors, readShell, readText } from "./replyContent.ts"
 import type { Session } from "./Session.ts"
 
 export interface Wait {
@@ -39,7 +38,7 @@ type Replying = Pick<Session, "begin" | "output" | "unread" | "outcome">
  * waits for the outcome, so that it agrees with `End` and has all the output that came meanwhile.
  */
 export const prepareReply = Effect.fnUntraced(function* (
-  session: Replying & Pick<Session, "keyboard" | "display" | "process" | "remarks">,
+  session: Replying & Pick<Session, "keyboard" | "display" | "process" | "remarks" | "told">,
   waited: Waited
 ): Effect.fn.Return<Prepared, never, Scope.Scope> {
   const { output, unread, keyboard, display, process } = session
@@ -51,10 +50,12 @@ export const prepareReply = Effect.fnUntraced(function* (
   const excerpt = yield* unread.read(range)
   const before = unread.reported()
   const text = yield* readText(excerpt, display, before, isLast)
-  const shell = readShell(display?.shell, before, range.to)
-  const { commands = [] } = shell.content
-  const hasFailed = (outcome?.code ?? 0) !== 0 || commands.some(({ code }) => code !== 0)
-  const errors = waited.findErrors && hasFailed && output.log ? yield* errorLines(output, range) : []
+  const typedAt = keyboard.lastInput()?.offset ?? 0
+  const shell = readShell(display?.shell, before, { told: session.told.seen().commands, typedAt, to: range.to })
+  const ends = display?.shell.finished.filter(({ number }) => number > before.commands) ?? []
+  const codes = [...ends, ...(outcome && !before.exit ? [outcome] : [])].map(({ code }) => code)
+  const wantsErrors = waited.findErrors === true && codes.some((code) => code !== 0)
+  const errors = yield* readErrors(output, range, before, { hasEnded: codes.length > 0, wantsErrors })
 
   const queued = keyboard.queued()
   const dropped = keyboard.dropped() - before.droppedInput
@@ -64,12 +65,14 @@ export const prepareReply = Effect.fnUntraced(function* (
   if (dropped > 0) notes.push({ _tag: "InputDropped", bytes: dropped })
   if (outcome !== undefined && !isClosed) notes.push({ _tag: "OutputHeld" })
   if (waited.hasMissed) notes.push({ _tag: "NoMatch" })
-  if (commands.length > 0 && display?.shell.isRunning && outcome === undefined) notes.push({ _tag: "CommandRunning" })
+  if (shell.content.commands && display?.shell.isRunning && outcome === undefined)
+    notes.push({ _tag: "CommandRunning" })
 
   const isAtPrompt = waited.ended === "input" || waited.ended === "failed"
   yield* unread.commitOnDelivery({
     ...text.reported,
     ...shell.reported,
+    ...errors.reported,
     offset: range.to,
     exit: outcome !== undefined,
     prompt: isAtPrompt ? { printed: output.end, typed: keyboard.writes() } : before.prompt,
@@ -79,7 +82,7 @@ export const prepareReply = Effect.fnUntraced(function* (
   return yield* complete(session, waited, outcome, {
     ...text.content,
     ...shell.content,
-    ...(errors.length > 0 && { errors }),
+    ...errors.content,
     output: render(excerpt),
     omitted: excerpt.omitted,
     tokens: Math.ceil((range.to - range.from) / BYTES_PER_TOKEN),

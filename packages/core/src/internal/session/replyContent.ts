@@ -1,14 +1,20 @@
 /** The parts of a reply that come from its range of output. Each also gives what the next reply must know of it. */
 import * as Effect from "effect/Effect"
-import * as Struct from "effect/Struct"
 import type { Reply } from "../../Reply.ts"
-import type { Excerpt } from "../output/Excerpt.ts"
+import type { Excerpt, Range } from "../output/Excerpt.ts"
+import type { Output } from "../output/Output.ts"
 import { runInSlices } from "../runtime/slices.ts"
+import { errorLines } from "../search/errorLines.ts"
 import type { Display } from "../terminal/Display.ts"
 import { screenChange } from "../terminal/screenChange.ts"
 import type { ShellState } from "../terminal/ShellMarks.ts"
 import { cleanExcerpt, joinLines } from "../text/cleanExcerpt.ts"
 import type { Reported } from "./Unread.ts"
+
+const MAX_COMMANDS = 32
+
+/** With its usual budget, a tool may cut a reply of more bytes than this. */
+const LONG_REPLY = 12 * 1024
 
 interface Part<Content extends keyof Reply, Next extends keyof Reported> {
   readonly content: Pick<Reply, Content>
@@ -43,19 +49,44 @@ export const readText = Effect.fnUntraced(function* (
   }
 })
 
-/** What an interactive shell has done up to the offset `to`. */
+/** What an interactive shell has done up to the offset `to`. `told` of its commands have been told already. */
 export const readShell = (
   shell: ShellState | undefined,
   before: Reported,
-  to: number
+  { told, typedAt, to }: { readonly told: number; readonly typedAt: number; readonly to: number }
 ): Part<"commands" | "directory", "commands" | "cwd"> => {
   const finished = shell?.finished.filter(({ number, offset }) => number > before.commands && offset <= to) ?? []
+  const commands = finished
+    .filter(({ number }) => number > told)
+    .slice(-MAX_COMMANDS)
+    .map(({ code, cwd, offset }) => ({ code, cwd, ...(offset <= typedAt && { earlier: true as const }) }))
   const cwd = shell?.cwd ?? before.cwd
   return {
-    content: {
-      ...(finished.length > 0 && { commands: finished.map((command) => Struct.pick(command, ["code", "cwd"])) }),
-      ...(cwd !== before.cwd && { directory: cwd })
-    },
+    content: { ...(commands.length > 0 && { commands }), ...(cwd !== before.cwd && { directory: cwd }) },
     reported: { commands: finished.at(-1)?.number ?? before.commands, cwd }
   }
 }
+
+export interface Ending {
+  /** The command, or one of a shell's, has ended in this reply. */
+  readonly hasEnded: boolean
+  readonly wantsErrors: boolean
+}
+
+/** A build's error may lie in what a long reply left out while it still ran, so the search starts with that reply. */
+export const readErrors = Effect.fnUntraced(function* (
+  output: Output,
+  range: Range,
+  before: Reported,
+  { hasEnded, wantsErrors }: Ending
+): Effect.fn.Return<Part<"errors", "longFrom">> {
+  const longFrom = before.longFrom ?? (range.to - range.from > LONG_REPLY ? range.from : undefined)
+  const reported = { longFrom: hasEnded ? undefined : longFrom }
+  if (!wantsErrors || output.log === undefined) return { content: {}, reported }
+  const earlier = yield* errorLines(output, { from: longFrom ?? range.from, to: range.from })
+  const errors = [
+    ...earlier.map((line) => ({ ...line, earlier: true as const })),
+    ...(yield* errorLines(output, range))
+  ]
+  return { content: errors.length > 0 ? { errors } : {}, reported }
+})

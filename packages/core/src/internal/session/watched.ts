@@ -1,13 +1,21 @@
 import type { Watched } from "../until/Watch.ts"
 import type { Session } from "./Session.ts"
 
-export type Watchable = Pick<Session, "output" | "flow" | "unread" | "keyboard" | "display" | "process">
+export type Watchable = Pick<Session, "output" | "flow" | "unread" | "keyboard" | "display" | "process" | "told">
 
 /** A session as a watch sees it, from where the last reply left off. */
-export const watchedIn = ({ output, flow, unread, keyboard, display, process }: Watchable): Omit<Watched, "clock"> => ({
+export const watchedIn = ({
   output,
   flow,
-  reported: unread.reported(),
+  unread,
+  keyboard,
+  display,
+  process,
+  told
+}: Watchable): Omit<Watched, "clock"> => ({
+  output,
+  flow,
+  reported: { ...unread.reported(), commands: told.seen().commands },
   terminal: process.terminal &&
     display && {
       display,

@@ -50,14 +50,14 @@ export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny
 
   /** The next notices, or the end of the stream. `beforeTaking` runs once there are some. */
   const nextNotices = Effect.fnUntraced(function* (
-    { awaitNews, take, live }: Watcher,
+    { awaitNews, hasNews, take, live }: Watcher,
     { ids }: WatchRequest,
     beforeTaking: Effect.Effect<void>
   ): Effect.fn.Return<Arr.NonEmptyReadonlyArray<Notice>, Cause.Done> {
     const isOver = (sessions: ReadonlyArray<unknown>): boolean => (ids ? sessions.length === 0 : isClosed())
     while (true) {
       yield* awaitNews(isOver)
-      yield* beforeTaking
+      if (yield* hasNews) yield* beforeTaking
       const wasOver = isOver(yield* live)
       const notices = yield* take
       if (Arr.isReadonlyArrayNonEmpty(notices)) return notices
@@ -85,16 +85,18 @@ export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny
 
   const waitAny: Shell["waitAny"] = Effect.fn("UnifiedExec.waitAny")(function* (input = {}) {
     const request = yield* validate.wait(input)
-    const { awaitNews, take, live } = yield* watcherFor(request, callers)
+    const { awaitNews, hasNews, take, live } = yield* watcherFor(request, callers)
     const clock = yield* pause.clock
     const deadline = (yield* clock.now) + Math.min(limits.maxPollWait, millis(request.wait ?? limits.noticeWait))
     while (true) {
       yield* Effect.raceAll([awaitNews((sessions) => sessions.length === 0), clock.sleepUntil(deadline)])
       if (clock.isPaused()) yield* clock.becomes(false)
       const isLate = (yield* clock.now) >= deadline
+      const wasOver = (yield* live).length === 0
+      // Taking first lets every search catch up, which could go far past the deadline.
+      const notices = isLate && !wasOver && !(yield* hasNews) ? [] : yield* take
       const running = (yield* live).map(({ session }) => session.begin.id)
-      const notices = yield* take
-      if (notices.length > 0 || running.length === 0 || isLate) return { notices, running }
+      if (notices.length > 0 || wasOver || isLate) return { notices, running }
     }
   }, Effect.scoped)
 

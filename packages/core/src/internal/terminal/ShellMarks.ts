@@ -1,5 +1,5 @@
-/** Of more commands than this between two replies, only the latest are told. */
-const MAX_KEPT = 32
+/** Of more commands than this that no one has been told of, only the latest are kept. */
+const MAX_KEPT = 256
 
 const MARK = /^\]133;(?:C|D;(\d*));aid=([^;]*)-(\d+)(?:;cwd=(.*))?$/s
 

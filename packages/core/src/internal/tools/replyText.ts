@@ -7,11 +7,13 @@ import { noteText } from "./noteText.ts"
 
 /** A reply in Codex's format, with lines of our own where they have something to say. */
 export const replyText = (reply: Reply, { tokens, cappedAt }: Budget): string => {
-  const { id, status, ended, log, screenChange } = reply
+  const { id, status, ended, log, screenChange, commands = [] } = reply
   const whole = screenChange?.rows.map(({ number, text }) => `${number}: ${text}`).join("\n") ?? reply.text
   const text = fitText(whole, reply.gap, tokens)
   const isPartial = reply.omitted > 0 || text !== whole
   const notes = reply.notes.filter((note) => !("repeated" in note)).map((note) => noteText(note, id, log !== "off"))
+  for (const { code, earlier } of commands) if (earlier) notes.push(`An earlier command exited with code ${code}.`)
+  const errors = omittedErrors(reply, text, isPartial)
   if (screenChange !== undefined) notes.push(changeText(screenChange))
   if (status._tag === "Exited" && status.timedOut) notes.unshift("The command reached timeout_ms and was killed.")
   if (status._tag === "Exited" && status.killed) notes.unshift("The command was killed.")
@@ -23,11 +25,11 @@ export const replyText = (reply: Reply, { tokens, cappedAt }: Budget): string =>
     status._tag === "Running" ? `Process running with session ID ${id}` : `Process exited with code ${status.code}`,
     `Original token count: ${reply.tokens}`,
     ...(ended === "exit" || ended === "deadline" ? [] : [`Wait ended: ${ended}`]),
-    ...(reply.commands ?? []).map(({ code }) => `Command exited with code ${code}`),
+    ...commands.filter(({ earlier }) => !earlier).map(({ code }) => `Command exited with code ${code}`),
     ...(reply.directory === undefined ? [] : [`Directory: ${oneLine(reply.directory)}`]),
-    ...(isPartial && log !== "off" ? [`Full output: read_output with session ID ${id}`] : []),
+    ...((isPartial || errors.length > 0) && log !== "off" ? [`Full output: read_output with session ID ${id}`] : []),
     ...notes.map((note) => `Note: ${note}`),
-    ...(isPartial ? omittedErrors(reply, text) : []),
+    ...errors,
     "Output:",
     text
   ].join("\n")
@@ -39,8 +41,10 @@ const changeText = ({ rows, cursor }: NonNullable<Reply["screenChange"]>): strin
 const MAX_ERRORS = 5
 const MAX_ERROR_LENGTH = 300
 
-const omittedErrors = ({ errors = [] }: Reply, shown: string): Array<string> => {
-  const omitted = Arr.dedupeWith(errors, (a, b) => a.text === b.text).filter(({ text }) => !shown.includes(text))
+const omittedErrors = ({ errors = [] }: Reply, shown: string, isPartial: boolean): Array<string> => {
+  const omitted = Arr.dedupeWith(errors, (a, b) => a.text === b.text).filter(
+    ({ text, earlier }) => (isPartial || earlier) && !shown.includes(text)
+  )
   const lines = omitted.slice(0, MAX_ERRORS).map(({ number, text }) => `${number}: ${shorten(text, MAX_ERROR_LENGTH)}`)
   if (lines.length === 0) return []
   return [

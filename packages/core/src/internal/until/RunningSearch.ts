@@ -3,7 +3,7 @@ import { makeDecoder } from "../output/utf8.ts"
 import type { Work } from "../runtime/slices.ts"
 import { Cleaner } from "../text/Cleaner.ts"
 import { OVERLAP, type Pattern } from "../text/Pattern.ts"
-import { Echo, type ExpectedEcho } from "./Echo.ts"
+import { Echo, type EchoedLine } from "./Echo.ts"
 
 export type SearchState = "none" | "match" | "match if it ends here" | "match if it is no echo"
 
@@ -59,7 +59,7 @@ export class RunningSearch {
   }
 
   /** From here on, the echo of this text is not searched. */
-  expectEcho(typed: ExpectedEcho): void {
+  expectEcho(typed: ReadonlyArray<EchoedLine>): void {
     this.#echo = new Echo(typed, this.#forgottenLines + this.#cleaner.page.lines().length - 1)
   }
 

@@ -33,7 +33,9 @@ export interface Searcher {
   readonly step: (end: number, options?: { readonly byLines: boolean }) => Effect.Effect<void>
   /** Completes if there is a match, once the silence has lasted long enough to confirm it. */
   readonly confirmed: Effect.Effect<void>
-  /** Leaves the match behind. */
+  /** The last slice did not end its line. */
+  readonly isInsideLine: () => boolean
+  /** Leaves the match behind, with the rest of its line. */
   readonly restart: () => void
 }
 
@@ -46,6 +48,7 @@ export const makeSearcher = Effect.fnUntraced(function* (
   let search = RunningSearch.after(reported.cleaner, pattern)
   let echoed: LastInput | undefined
   let insideLine = false
+  let skipsLine = false
 
   const setHolding = (holds: boolean): Effect.Effect<void> =>
     holds === ScopedRef.getUnsafe(isHolding)
@@ -67,6 +70,10 @@ export const makeSearcher = Effect.fnUntraced(function* (
     const work: Array<Work> = []
     yield* cursor.advance(beforeEcho(end), (bytes, offset) => {
       if (offset > cursor.offset) search = search.restart({ insideLine: true })
+      if (skipsLine) {
+        skipsLine = insideLine = !bytes.includes(LF)
+        return bytes.indexOf(LF) + 1 || bytes.length
+      }
       const most = bytes.subarray(0, pattern.slice)
       const slice = options?.byLines ? most.subarray(0, most.lastIndexOf(LF) + 1 || most.length) : most
       insideLine = slice.at(-1) !== LF
@@ -82,6 +89,10 @@ export const makeSearcher = Effect.fnUntraced(function* (
     search: () => search,
     step,
     confirmed: Effect.suspend(() => (search.state === "none" ? Effect.never : timer(CONFIRM[search.state]))),
-    restart: () => void (search = search.restart({ insideLine }))
+    isInsideLine: () => insideLine,
+    restart: () => {
+      search = search.restart({ insideLine: false })
+      skipsLine = insideLine
+    }
   }
 })

@@ -7,7 +7,7 @@ import type { Flow } from "../output/Flow.ts"
 import type { Output } from "../output/Output.ts"
 import type { Display } from "../terminal/Display.ts"
 import type { Cleaner } from "../text/Cleaner.ts"
-import type { ExpectedEcho } from "./Echo.ts"
+import type { EchoedLine } from "./Echo.ts"
 
 /** How far a watch has got with the output. */
 export interface ReadResult {
@@ -37,7 +37,7 @@ export interface LastInput {
   readonly number: number
   /** How much output there was before it. */
   readonly offset: number
-  readonly echo: ExpectedEcho
+  readonly echo: ReadonlyArray<EchoedLine>
   readonly endsLine: boolean
   /** It is one line of plain text. */
   readonly isOneLine: boolean

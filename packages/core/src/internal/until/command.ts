@@ -1,17 +1,23 @@
 import * as Effect from "effect/Effect"
+import type { FinishedCommand } from "../terminal/ShellMarks.ts"
 import { inputWatch } from "./input.ts"
-import type { StartWatch } from "./Watch.ts"
+import type { StartWatch, WatchedTerminal } from "./Watch.ts"
 
-/** Holds when a shell has finished a command that no reply has told of. */
+/** A shell's last command, if no one has told of it and it ended after the latest input. */
+const newCommand = ({ display, lastInput }: WatchedTerminal, told: number): FinishedCommand | undefined => {
+  const last = display.shell.finished.at(-1)
+  return last !== undefined && last.number > told && last.offset > (lastInput()?.offset ?? 0) ? last : undefined
+}
+
 export const watchCommand: StartWatch = ({ terminal, reported }) =>
   Effect.succeed(
     terminal && {
       inSilence: Effect.never,
       read: (end) =>
-        Effect.map(terminal.display.modes, () => {
-          const hasFinished = (terminal.display.shell.finished.at(-1)?.number ?? 0) > reported.commands
-          return { offset: end, reason: hasFinished ? "command" : undefined }
-        })
+        Effect.map(terminal.display.modes, () => ({
+          offset: end,
+          reason: newCommand(terminal, reported.commands) && "command"
+        }))
     }
   )
 
@@ -22,10 +28,7 @@ export const watchFailure: StartWatch = (watched) =>
     if (terminal === undefined) return undefined
     const { shell, modes } = terminal.display
     const { read, inSilence } = inputWatch(watched, terminal)
-    const hasFailed = (): boolean => {
-      const last = shell.finished.at(-1)
-      return last !== undefined && last.number > reported.commands && last.code !== 0 && !shell.isRunning
-    }
+    const hasFailed = (): boolean => (newCommand(terminal, reported.commands)?.code ?? 0) !== 0 && !shell.isRunning
     return {
       read: (end) => Effect.as(read(end), { offset: end }),
       inSilence: Effect.flatMap(modes, () => (hasFailed() ? Effect.as(inSilence, "failed") : Effect.never))

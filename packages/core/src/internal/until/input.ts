@@ -47,7 +47,8 @@ export const inputWatch = (
   const delayOfProbe = (): number => {
     const { promptOffset = Infinity, commandOffset, isRunning } = display.shell
     const typedAt = lastInput()?.offset ?? 0
-    if (promptOffset <= typedAt && (!isRunning || commandOffset > typedAt)) return SHORT_COMMAND
+    const wentToShell = !isRunning || commandOffset > typedAt
+    if (wentToShell && promptOffset <= typedAt) return SHORT_COMMAND
     return !hasReacted() || output.endsLine ? 1 : 0
   }
 

@@ -84,12 +84,15 @@ __ue_prompt() {
   __ue_start=$'\\e]133;C;aid=${secret}-'$__ue_count$'\\a'
   return "$__ue_last"
 }
+__ue_hook='{ __ue_prompt && :; } 2>/dev/null' __ue_ps0='\${__ue_start-}'
 if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
-  PROMPT_COMMAND[999]='{ __ue_prompt && :; } 2>/dev/null'
+  PROMPT_COMMAND[999]=$__ue_hook
+  # Each command also puts the hook back, in case the last one replaced the array.
+  __ue_ps0='\${__ue_start:+\${__ue_start#"\${PROMPT_COMMAND[999]:=$__ue_hook}"}}'
 elif ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
-  PROMPT_COMMAND='{ __ue_prompt && :; } 2>/dev/null'$'\\n'\${PROMPT_COMMAND-}; export -n PROMPT_COMMAND
+  PROMPT_COMMAND=$__ue_hook$'\\n'\${PROMPT_COMMAND-}; export -n PROMPT_COMMAND
 fi
-if shopt -q promptvars; then PS0=\${PS0-}'\${__ue_start-}'; fi
+if shopt -q promptvars; then PS0=\${PS0-}$__ue_ps0; fi
 END`
 
 const bashFiles = ({ login, noRc, noProfile }: Options): string => {
@@ -118,6 +121,7 @@ __ue_prompt() { {
 } 2>/dev/null }
 __ue_start() { {
   __ue_ran=1
+  [[ " $precmd_functions " == *" __ue_prompt "* ]] || precmd_functions+=(__ue_prompt)
   builtin printf '\\033]133;C;aid=${secret}-%s\\a' "$__ue_count" >|/dev/tty
 } 2>/dev/null }
 precmd_functions+=(__ue_prompt) preexec_functions+=(__ue_start)

@@ -112,7 +112,10 @@ const wrap = ({ shell, pause }: Tenant, setup: Setup, scope: Scope.Scope, close:
     const items = Stream.suspend((): Stream.Stream<A, ServiceClosed | SessionError> =>
       scope.state._tag === "Closed" ? Stream.fail(new ServiceClosed()) : stream
     )
-    return Stream.toAsyncIterable(signal === undefined ? items : Stream.interruptWhen(items, failOnAbort(signal)))
+    if (signal === undefined) return Stream.toAsyncIterable(items)
+    // `Stream.interruptWhen` would pull ahead, and a wake-up that is pulled counts as told.
+    const abortable = Stream.transformPull(items, (pull) => Effect.succeed(Effect.raceFirst(failOnAbort(signal), pull)))
+    return Stream.toAsyncIterable(abortable)
   }
 
   function runCommand(
