@@ -188,9 +188,15 @@ importers:
 
   .:
     dependencies:
+      '@effect/platform-node-shared':
+        specifier: ^4.2.2
+        version: 4.2.2(effect@4.2.2)
       '@unified-exec/core':
         specifier: link:packages/core
         version: link:packages/core
+      '@xterm/addon-serialize':
+        specifier: 0.14.0
+        version: 0.14.0
       '@xterm/headless':
         specifier: 6.0.0
         version: 6.0.0
@@ -209,6 +215,9 @@ importers:
       tokenx:
         specifier: ^2.2.2
         version: 2.2.2
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
     devDependencies:
       '@anthropic-ai/sdk':
         specifier: ^1.25.0
@@ -276,6 +285,9 @@ importers:
 
   packages/core:
     dependencies:
+      '@xterm/addon-serialize':
+        specifier: 0.14.0
+        version: 0.14.0
       '@xterm/headless':
         specifier: 6.0.0
         version: 6.0.0
@@ -295,6 +307,12 @@ importers:
 
   packages/pty:
     dependencies:
+      '@effect/platform-node-shared':
+        specifier: ^4.2.2
+        version: 4.2.2(effect@4.2.2)
+      '@xterm/addon-serialize':
+        specifier: 0.14.0
+        version: 0.14.0
       '@xterm/headless':
         specifier: 6.0.0
         version: 6.0.0
@@ -307,10 +325,16 @@ importers:
       re2js:
         specifier: ^2.12.0
         version: 2.12.0
+      ws:
+        specifier: ^8.23.4
+        version: 8.23.4
     devDependencies:
       '@effect/platform-node':
         specifier: ^4.2.2
         version: 4.2.2(effect@4.2.2)(redis@6.4.0(@opentelemetry/api@1.9.1))
+      '@types/ws':
+        specifier: ^8.18.2
+        version: 8.18.2
       '@unified-exec/core':
         specifier: ^0.1.0
         version: link:../core
@@ -1121,6 +1145,9 @@ packages:
 
   '@vitest/spy@5.1.2':
     resolution: {integrity: sha512-PQl0/3+p9GaY71+MHywN6oyHfLhVDD5kcbm7oNRldA2F0ExMU3S8RQdnpteJ9gFAdK5P6KCgE6LqCpUgy57KzA==}
+
+  '@xterm/addon-serialize@0.14.0':
+    resolution: {integrity: sha512-uteyTU1EkrQa2Ux6P/uFl2fzmXI46jy5uoQMKEOM0fKTyiW7cSn0WrFenHm5vO5uEXX/GpwW/FgILvv3r0WbkA==}
 
   '@xterm/headless@6.0.0':
     resolution: {integrity: sha512-5Yj1QINYCyzrZtf8OFIHi47iQtI+0qYFPHmouEfG8dHNxbZ9Tb9YGSuLcsEwj9Z+OL75GJqPyJbyoFer80a2Hw==}
@@ -2618,6 +2645,8 @@ snapshots:
       vite: 8.4.6(@types/node@22.20.8)
 
   '@vitest/spy@5.1.2': {}
+
+  '@xterm/addon-serialize@0.14.0': {}
 
   '@xterm/headless@6.0.0': {}
 

@@ -44,7 +44,7 @@ await build({
   cwd: pty,
   input: "src/bin.ts",
   platform: "node",
-  external: ["koffi", "node-pty", "re2js", "@xterm/headless"],
+  external: ["koffi", "node-pty", "re2js", "ws", "@xterm/headless", "@xterm/addon-serialize"],
   resolve: { conditionNames: ["unified-exec-source", "import", "node", "default"] },
   output: {
     dir: "dist",

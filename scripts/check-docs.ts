@@ -2,6 +2,7 @@
 import assert from "node:assert/strict"
 import { execFileSync } from "node:child_process"
 import { existsSync, globSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
 
 const root = dirname(import.meta.dirname)
@@ -26,8 +27,11 @@ for (const { path, text } of pages) {
 
 // Inside the workspace, so that the blocks find its packages.
 const work = mkdtempSync(join(root, ".docs-"))
+// A durable host of its own, which leaves the user's alone.
+const hostDirectory = mkdtempSync(join(tmpdir(), "unified-exec-docs-"))
+const env = { ...process.env, UNIFIED_EXEC_SOCKET: join(hostDirectory, "host.sock") }
 const run = (file: string, ...args: ReadonlyArray<string>): unknown =>
-  execFileSync(file, args, { cwd: work, stdio: ["ignore", "inherit", "inherit"] })
+  execFileSync(file, args, { cwd: work, env, stdio: ["ignore", "inherit", "inherit"] })
 
 try {
   const files = blocks("ts").map(({ name, code }) => ({
@@ -53,5 +57,5 @@ try {
   }
   console.log(`\nThe docs' ${files.length} programs type-check and run.`)
 } finally {
-  rmSync(work, { recursive: true })
+  for (const directory of [work, hostDirectory]) rmSync(directory, { recursive: true })
 }

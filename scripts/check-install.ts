@@ -15,6 +15,8 @@ const env = Object.fromEntries(
   )
 )
 
+env["UNIFIED_EXEC_SOCKET"] = join(work, "host.sock")
+
 const run = (cwd: string, file: string, ...args: ReadonlyArray<string>): string => {
   try {
     return execFileSync(file, args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] })
@@ -41,7 +43,10 @@ const shell = await openShell()
 // @ts-expect-error The types are there, and are not \`any\`.
 const piped: number = (await shell.exec({ cmd: "echo pipe" })).text
 await shell.close()
-console.log(JSON.stringify([real.text, scripted.text, piped, Object.keys(ShellToolkit.tools).length, typeof Sandbox.layer]))
+const remote = await openShell({ remote: { durable: true } })
+const { text } = await remote.exec({ cmd: "echo remote" })
+await remote.close()
+console.log(JSON.stringify([real.text, scripted.text, piped, Object.keys(ShellToolkit.tools).length, text, typeof Sandbox.layer]))
 `
 
 const tryInstall = (
@@ -70,13 +75,16 @@ const tryInstall = (
     "terminal\n",
     "scripted",
     "pipe\n",
-    6,
+    7,
+    "remote\n",
     "function"
   ])
   assert.match(
     run(project, "node_modules/.bin/unified-exec", "run", "--tty", "echo installed"),
     /code 0.*Output:\ninstalled\n/s
   )
+  // The next install must start a host of its own.
+  env["UNIFIED_EXEC_SOCKET"] = join(work, `after-${name}.sock`)
   console.log(`Installing by ${name} works.`)
 }
 

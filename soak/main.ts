@@ -1,4 +1,4 @@
-/** Usage: pnpm soak [mix | terminals | sessions | repls | shells | host-kills | escapes] [--seconds N] [--count N] [--seed TEXT] */
+/** Usage: pnpm soak [mix | terminals | sessions | repls | shells | host-kills | escapes | remote] [--seconds N] [--count N] [--seed TEXT] */
 import { Effect } from "effect"
 import { mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
@@ -6,6 +6,7 @@ import { join } from "node:path"
 import { parseArgs } from "node:util"
 import { escapes } from "./escapes.ts"
 import { assertNothingLeft, holdings } from "./leftovers.ts"
+import { remote } from "./remote.ts"
 import { hostKills, mix, repls, sessions, shells, terminals, type Trial } from "./trials.ts"
 
 const TRIALS: Readonly<Record<string, readonly [Trial, count: number]>> = {
@@ -15,7 +16,8 @@ const TRIALS: Readonly<Record<string, readonly [Trial, count: number]>> = {
   repls: [repls, 2000],
   shells: [shells, 2000],
   "host-kills": [hostKills, 100],
-  escapes: [escapes, Infinity]
+  escapes: [escapes, Infinity],
+  remote: [remote, 10_000]
 }
 
 const {

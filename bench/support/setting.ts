@@ -1,4 +1,4 @@
-import { openShell, type Options, type PromiseShell } from "@unified-exec/pty/PromiseShell"
+import { openShell, type PromiseShell, type ShellOptions } from "@unified-exec/pty/PromiseShell"
 import { execFileSync } from "node:child_process"
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
@@ -11,7 +11,7 @@ import type { Contender } from "./Job.ts"
 
 export const withCodex = process.argv.includes("--codex")
 
-export const shellIn = async (cleanup: AsyncDisposableStack, options?: Options): Promise<PromiseShell> =>
+export const shellIn = async (cleanup: AsyncDisposableStack, options?: ShellOptions): Promise<PromiseShell> =>
   cleanup.use(await openShell(options))
 
 /** The same measurement through our MCP server and through Codex. */

@@ -81,6 +81,15 @@ export class KillFailed extends Schema.TaggedError<KillFailed>()("KillFailed", {
   }
 }
 
+/**
+ * A remote host cannot serve the call. With `unreachable`, the call may or may not have run. With `restarted` and
+ * `expired`, the tenant's sessions are gone, and later calls start afresh.
+ */
+export class HostUnavailable extends Schema.TaggedError<HostUnavailable>()("HostUnavailable", {
+  reason: Schema.Literals(["unreachable", "restarted", "expired", "version", "refused"]),
+  message: Schema.String
+}) {}
+
 export class SubscriberLagged extends Schema.TaggedError<SubscriberLagged>()("SubscriberLagged", {
   limit: Schema.Int
 }) {

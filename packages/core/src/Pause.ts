@@ -56,7 +56,11 @@ export class Pause extends Context.Service<
   static readonly Enclosing: typeof Enclosing = Enclosing
 
   /** A source of pauses. When its scope closes, any pause ends for good. */
-  static readonly make: Effect.Effect<Pause["Service"], never, Scope.Scope> = Effect.suspend(() => make)
+  static readonly make: Effect.Effect<Pause["Service"], never, Scope.Scope> = Effect.suspend(() => make(Effect.void))
+
+  /** The same, for a shell that is elsewhere. Each pause also holds `other`. */
+  static readonly makeWith = (other: Pause["Service"]["hold"]): Effect.Effect<Pause["Service"], never, Scope.Scope> =>
+    make(other)
 }
 
 interface State {
@@ -72,7 +76,9 @@ const isOn = ({ holders, isClosed }: State): boolean => holders > 0 && !isClosed
 const pausedUpTo = (state: State, time: number): number =>
   state.pausedBefore + (isOn(state) ? time - state.changedAt : 0)
 
-const make: Effect.Effect<Pause["Service"], never, Scope.Scope> = Effect.gen(function* () {
+const make = Effect.fnUntraced(function* (
+  other: Pause["Service"]["hold"]
+): Effect.fn.Return<Pause["Service"], never, Scope.Scope> {
   const state = yield* SubscriptionRef.make<State>({ holders: 0, isClosed: false, changedAt: 0, pausedBefore: 0 })
   const update = (change: (old: State) => Partial<State>): Effect.Effect<void> =>
     SubscriptionRef.updateEffect(state, (old) =>
@@ -100,7 +106,7 @@ const make: Effect.Effect<Pause["Service"], never, Scope.Scope> = Effect.gen(fun
     hold: Effect.acquireRelease(
       update(({ holders }) => ({ holders: holders + 1 })),
       () => update(({ holders }) => ({ holders: holders - 1 }))
-    ),
+    ).pipe(Effect.andThen(other)),
     clock: Enclosing.useSync((enclosing) =>
       enclosing.some(({ pause, scope }) => pause === self && !isClosing(scope)) ? inside : outside
     )

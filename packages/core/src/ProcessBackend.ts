@@ -116,6 +116,8 @@ export interface SandboxOptions {
 export interface Workspace {
   /** Where commands run unless they say otherwise, and what a relative `cwd` is relative to. The host's by default. */
   readonly cwd?: string | undefined
+  /** The variables that commands inherit, in place of the host's own. Credentials are withheld from these too. */
+  readonly env?: Readonly<Record<string, string>> | undefined
   /** Variables of the host that commands get although they look like credentials. */
   readonly passEnv?: ReadonlyArray<string> | undefined
   /** Runs every command in a sandbox of the tenant's own. */

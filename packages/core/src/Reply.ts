@@ -1,5 +1,6 @@
 /** What `exec`, `write` and `poll` give back. */
 import * as Schema from "effect/Schema"
+import { Notice } from "./Notice.ts"
 import { Screen } from "./Screen.ts"
 import { SessionId } from "./SessionInfo.ts"
 import { Status } from "./Status.ts"
@@ -73,6 +74,8 @@ export const Reply = Schema.Struct({
   screenChange: Schema.optionalKey(Schema.Struct({ rows: Schema.Array(NumberedLine), cursor: Screen.fields.cursor })),
   /** What `findErrors` found, numbered as in the log. `earlier`: the line was part of an earlier, long reply. */
   errors: Schema.optionalKey(Schema.Array(Schema.Struct({ ...NumberedLine.fields, ...earlier }))),
+  /** With `takeEnds`: the ends of other sessions that no call had told. */
+  ends: Schema.optionalKey(Schema.Array(Notice)),
   /** The raw bytes since the last reply, with a marker line where some were omitted. */
   output: Schema.Uint8Array,
   omitted: Schema.Int,

@@ -31,6 +31,8 @@ export const PollRequest = Schema.Struct({
   until: Schema.optional(Until),
   /** If the command has failed, the reply lists the first lines of its output that look like errors. */
   findErrors: Schema.optional(Schema.Boolean),
+  /** The reply also has what `takeEnds` gives. */
+  takeEnds: Schema.optional(Schema.Boolean),
   /** The caller's own id for this call, repeated in its events. */
   callId: Schema.optional(Schema.String)
 })
@@ -75,6 +77,8 @@ export const SendRequest = Schema.Struct({
   keys: Schema.optional(Schema.Array(Schema.String)),
   /** Ends the input after `input` and `keys`. */
   eof: Schema.optional(Schema.Boolean),
+  /** The input gives no `Interaction` event, as when a person types beside the agent. */
+  private: Schema.optional(Schema.Boolean),
   callId: PollRequest.fields.callId
 })
 export type SendRequest = typeof SendRequest.Type
@@ -113,6 +117,8 @@ export type Signal = typeof Signal.Type
 
 export const KillRequest = Schema.Struct({
   /** Sent first, in place of SIGTERM. SIGKILL follows for whatever outlives the grace. */
-  signal: Schema.optional(Signal)
+  signal: Schema.optional(Signal),
+  /** The end does not count as told, so the agent still gets a notice. It is for a person who kills beside the agent. */
+  private: Schema.optional(Schema.Boolean)
 })
 export type KillRequest = typeof KillRequest.Type

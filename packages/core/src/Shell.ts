@@ -34,11 +34,14 @@ export type ExecError =
   | Errors.ServiceClosed
   | Errors.SpawnFailed
   | Errors.CommandFailed
+  | Errors.HostUnavailable
 export type RunError = ExecError | Errors.OutputTooLarge
-export type SessionError = Errors.InvalidInput | Errors.UnknownSession
+export type SessionError = Errors.InvalidInput | Errors.UnknownSession | Errors.HostUnavailable
 export type PollError = SessionError | Errors.CommandFailed
 export type SendError = SessionError | Errors.Denied | Errors.SessionFinished
 export type WriteError = PollError | SendError
+
+export type EventStream = Stream.Stream<Event, Errors.SubscriberLagged | Errors.HostUnavailable>
 
 export interface Shell {
   /** Where commands run, and within which limits. */
@@ -67,23 +70,28 @@ export interface Shell {
   /** Waits until something has happened that was not yet told, and tells all of that. It consumes no output. */
   readonly waitAny: (request?: WaitRequest) => Effect.Effect<Waited, SessionError>
   /** Tells the ends that no call has, without waiting: of commands, of a shell's commands, and of background work. */
-  readonly takeEnds: Effect.Effect<ReadonlyArray<Notice>>
+  readonly takeEnds: Effect.Effect<ReadonlyArray<Notice>, Errors.HostUnavailable>
   /** Texts that wake an idle model. Each is made as it is pulled, and tells what no call has told by then. */
   readonly wakeUps: (request?: WakeRequest) => Stream.Stream<string, SessionError>
   /** Ends the command and all that it started, and returns when they are gone. Its last output stays for a poll. */
   readonly kill: (id: SessionId, request?: KillRequest) => Effect.Effect<Outcome, SessionError | Errors.KillFailed>
-  readonly list: Effect.Effect<ReadonlyArray<SessionInfo>>
+  readonly list: Effect.Effect<ReadonlyArray<SessionInfo>, Errors.HostUnavailable>
   readonly resize: (id: SessionId, size: ResizeRequest) => Effect.Effect<void, SessionError>
   readonly screen: (id: SessionId) => Effect.Effect<Screen, SessionError>
+  /**
+   * What a real terminal needs to show this one: bytes that draw the screen as it is, and then the output that follows.
+   * The program's queries are left out, since the session answers those itself.
+   */
+  readonly attach: (id: SessionId) => Stream.Stream<Uint8Array, SessionError>
   /** Pages or searches all that the session has printed. It consumes nothing. */
   readonly readLog: (id: SessionId, request?: LogRequest) => Effect.Effect<LogPage, SessionError>
-  readonly awaitEnd: (id: SessionId) => Effect.Effect<End, Errors.UnknownSession>
+  readonly awaitEnd: (id: SessionId) => Effect.Effect<End, Errors.UnknownSession | Errors.HostUnavailable>
   /**
    * Subscribes now, so that nothing is missed before the stream runs. It follows all sessions until the service
    * closes, or one until its `End`.
    */
   readonly events: {
-    (): Effect.Effect<Stream.Stream<Event, Errors.SubscriberLagged>, never, Scope.Scope>
-    (id: SessionId): Effect.Effect<Stream.Stream<Event, Errors.SubscriberLagged>, Errors.UnknownSession, Scope.Scope>
+    (): Effect.Effect<EventStream, Errors.HostUnavailable, Scope.Scope>
+    (id: SessionId): Effect.Effect<EventStream, Errors.UnknownSession | Errors.HostUnavailable, Scope.Scope>
   }
 }

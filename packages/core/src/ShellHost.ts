@@ -73,6 +73,7 @@ const validateTenant = validator(
   Schema.Struct({
     name: Schema.NonEmptyString,
     cwd: Schema.optional(Schema.String),
+    env: Schema.optional(Schema.Record(Schema.String, Schema.String)),
     passEnv: strings,
     sandbox: Schema.optional(
       Schema.Struct({ allowHost: strings, allowWrite: strings, allowUnixSockets: Schema.optional(Schema.Boolean) })
@@ -111,6 +112,7 @@ const make = Effect.fnUntraced(function* (
     const tenant = yield* makeShell(host, {
       backend: yield* backendIn(backend, {
         cwd: options.cwd,
+        env: options.env,
         passEnv: options.passEnv,
         sandbox: options.sandbox ?? defaults.sandbox
       }),

@@ -52,17 +52,25 @@ const tool = <const Name extends string, A>(
     inputSchema: parameters.json(setup)
   })
   const run: ShellTool["run"] = (args, callId) => {
-    return UnifiedExec.use((shell) => {
-      const noted = (text: string): Effect.Effect<string> =>
-        Effect.map(shell.takeEnds, (ends) => [parameters.ignoredIn(args), ...endNotes(ends)].reduce(withNote, text))
-      return Effect.matchEffect(
-        Effect.flatMap(parameters.decode(args), (decoded) => handle(shell, decoded, callId)),
-        { onSuccess: noted, onFailure: ({ message }) => Effect.flatMap(noted(message), Effect.fail) }
-      )
-    })
+    const noted = (text: string): string => withNote(text, parameters.ignoredIn(args))
+    return UnifiedExec.use((shell) =>
+      Effect.flatMap(parameters.decode(args), (decoded) => {
+        const text = handle(shell, decoded, callId)
+        // The others consume output. Their ends come with it, since an interruption in a second call would lose it.
+        return reach === "read" ? Effect.flatMap(text, withEnds(shell)) : text
+      })
+    ).pipe(Effect.mapBoth({ onSuccess: noted, onFailure: ({ message }) => noted(message) }))
   }
   return { ...describe({ limits: defaultLimits }), reach, describe, run }
 }
+
+const withEnds =
+  (shell: Shell) =>
+  (text: string): Effect.Effect<string> =>
+    Effect.match(shell.takeEnds, { onSuccess: (ends) => endNotes(ends).reduce(withNote, text), onFailure: () => text })
+
+/** What the tools ask of each reply. */
+const FOR_A_MODEL = { findErrors: true, takeEnds: true }
 
 const DEFAULT_LINES = 500
 
@@ -113,7 +121,7 @@ export const execCommand = tool(
     const until = yield* untilOf(args)
     const request = { cmd, cwd, env, shell: args.shell, login, tty, stdin, cols, rows, timeout, wait, until, callId }
     return yield* answer(
-      shell.exec({ ...request, profile: true, findErrors: true }),
+      shell.exec({ ...request, profile: true, ...FOR_A_MODEL }),
       budgetOf(args.max_output_tokens, yield* shell.setup)
     )
   })
@@ -147,7 +155,7 @@ export const writeStdin = tool(
     const until = yield* untilOf(args)
     if (cols !== undefined || rows !== undefined) yield* shell.resize(id, { cols, rows })
     const budget = budgetOf(args.max_output_tokens, yield* shell.setup)
-    return yield* answer(shell.write(id, { input, paste, keys, eof, wait, until, findErrors: true, callId }), budget)
+    return yield* answer(shell.write(id, { input, paste, keys, eof, wait, until, callId, ...FOR_A_MODEL }), budget)
   })
 )
 
@@ -236,7 +244,7 @@ export const killSession = tool(
   P.parameters({ session_id, signal: P.signal("Sent first. SIGKILL follows if needed.") }),
   Effect.fnUntraced(function* (shell, { session_id: id, signal }, callId) {
     const [killing] = yield* Effect.timed(shell.kill(id, { signal }))
-    return yield* answer(shell.poll(id, { callId }), budgetOf(undefined, yield* shell.setup), killing)
+    return yield* answer(shell.poll(id, { callId, takeEnds: true }), budgetOf(undefined, yield* shell.setup), killing)
   })
 )
 

@@ -14,6 +14,7 @@ const FOLDERS = [
   "notices",
   "host",
   "shell",
+  "remote",
   "persistent",
   "tools"
 ]

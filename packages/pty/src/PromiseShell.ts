@@ -14,6 +14,7 @@ import * as Scope from "effect/Scope"
 import { type TenantOptions as EffectTenantOptions, ShellHost } from "@unified-exec/core/ShellHost"
 import { type PromisePolicy, toRules } from "./internal/promise/policy.ts"
 import { type PromiseShell, toPromises } from "./internal/promise/toPromises.ts"
+import type * as NodeRemoteShell from "./NodeRemoteShell.ts"
 import * as NodeShellHost from "./NodeShellHost.ts"
 
 export type { PromisePolicy } from "./internal/promise/policy.ts"
@@ -36,14 +37,29 @@ export interface PromiseHost extends AsyncDisposable {
   close(): Promise<void>
 }
 
-/** A host with one tenant. */
-export const openShell = (options: Options = {}): Promise<PromiseShell> =>
+export interface ShellOptions extends Options {
+  /** Runs the commands on a host elsewhere. Monitors, the log and most limits then belong to that host. */
+  readonly remote?:
+    | (NodeRemoteShell.Address & Pick<NodeRemoteShell.Options, "tenant" | "join" | "patience">)
+    | undefined
+}
+
+/** A host with one tenant, or one tenant of a host elsewhere. */
+export const openShell = ({ remote, ...options }: ShellOptions = {}): Promise<PromiseShell> =>
   inScope(Scope.makeUnsafe(), (scope, close) =>
-    makeHost(options).pipe(
-      Effect.flatMap((host) => host.open("default")),
-      Effect.flatMap((tenant) => toPromises(tenant, scope, close))
+    Effect.flatMap(
+      remote === undefined
+        ? Effect.flatMap(makeHost(options), (host) => host.open("default"))
+        : connect(remote, options),
+      (tenant) => toPromises(tenant, scope, close)
     )
   )
+
+const connect = Effect.fnUntraced(function* (remote: ShellOptions["remote"], { policy, ...options }: Options) {
+  // Only those who use it load RPC.
+  const { make } = yield* Effect.promise(() => import("./NodeRemoteShell.ts"))
+  return yield* make({ ...options, ...remote, policy: policy && toRules(policy) })
+})
 
 /** A host for many tenants, such as conversations or users. Its options are their defaults. */
 export const openHost = (options: Options = {}): Promise<PromiseHost> =>

@@ -4,12 +4,14 @@ import * as NodeServices from "@effect/platform-node/NodeServices"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
 import manifest from "../package.json" with { type: "json" }
+import { host } from "./internal/cli/host.ts"
 import { mcp } from "./internal/cli/mcp.ts"
 import { run } from "./internal/cli/run.ts"
+import { attach, kill, list } from "./internal/cli/sessions.ts"
 
 Command.make("unified-exec").pipe(
   Command.withDescription("Long-lived shell sessions for agents"),
-  Command.withSubcommands([mcp(manifest.version), run]),
+  Command.withSubcommands([mcp(manifest.version), run, host, list, attach, kill]),
   Command.run({ version: manifest.version }),
   Effect.provide(NodeServices.layer),
   NodeRuntime.runMain

@@ -143,6 +143,17 @@ describe("a profile does no harm", () => {
     })().pipe(Effect.provide(Logger.layer([Logger.make(({ message }) => warnings.push(message))])))
   })
 
+  it.live("but it may finish if the service closes meanwhile", () =>
+    Effect.gen(function* () {
+      const home = yield* homeWith("bash", { ".bash_profile": "touch lock; sleep 0.3 && rm lock" })
+      const isLocked = Effect.sync(() => existsSync(join(home, "lock")))
+      yield* Effect.repeat(Effect.delay(isLocked, 5), { until: Boolean }).pipe(
+        Effect.provide(NodeUnifiedExec.layer({ profile: true }))
+      )
+      assert.isFalse(yield* isLocked)
+    })
+  )
+
   it.live(
     "if the host turns it off",
     using(NodeUnifiedExec.layer({ profile: false }))(function* () {

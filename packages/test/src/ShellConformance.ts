@@ -225,6 +225,24 @@ export const suite = <E>(name: string, layer: Layer.Layer<UnifiedExec, E>): void
     )
 
     test(
+      "shows an attached terminal the screen and what follows, and keeps its keys out of the events",
+      Effect.fnUntraced(function* (shell) {
+        const id = yield* startReady(shell, "greeter", { tty: true })
+        const events = yield* shell.events(id)
+        const pull = yield* Stream.toPull(Stream.decodeText(shell.attach(id)))
+        assert.include((yield* Effect.orDie(pull)).join(""), "ready")
+        yield* shell.send(id, { input: "Ada\n", eof: true, private: true })
+        const rest = yield* Stream.mkString(Stream.fromPull(Effect.succeed(pull)))
+        assert.match(rest, /^(Ada\r\n)?hello Ada\r?\nbye\r?\n$/)
+        assert.notInclude(
+          (yield* Stream.runCollect(events)).map(({ _tag }) => _tag),
+          "Interaction"
+        )
+        assert.include((yield* shell.poll(id)).text, "hello Ada\nbye\n")
+      })
+    )
+
+    test(
       "fails with typed errors",
       Effect.fnUntraced(function* (shell) {
         const calls: ReadonlyArray<Effect.Effect<unknown, { readonly _tag: string }>> = [

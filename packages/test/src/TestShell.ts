@@ -120,7 +120,7 @@ export const recordEvents: Effect.Effect<
   UnifiedExec | Scope.Scope
 > = Effect.gen(function* () {
   const recorded: Array<Recorded> = []
-  const events = yield* UnifiedExec.use((shell) => shell.events())
+  const events = yield* UnifiedExec.use((shell) => Effect.orDie(shell.events()))
   const recording = yield* events.pipe(
     Stream.runForEach((event) => Effect.map(Clock.currentTimeMillis, (at) => recorded.push({ at, event }))),
     Effect.orDie,

@@ -126,7 +126,7 @@ export const makeWatcher = Effect.fnUntraced(function* (
 })
 
 /** The ends that a tenant's callers have not seen. They then have. */
-export const takeEnds = (subjects: ReadonlyArray<Subject>): ReadonlyArray<Notice> =>
+export const takeEndsOf = (subjects: ReadonlyArray<Subject>): ReadonlyArray<Notice> =>
   tell(
     subjects.flatMap((subject) => {
       const audience = subject.session.told

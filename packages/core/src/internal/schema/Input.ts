@@ -5,11 +5,14 @@ import * as SchemaTransformation from "effect/SchemaTransformation"
 
 export type Input = string | Uint8Array | Redacted.Redacted<string>
 
-// All three would be strings in JSON, and so come back as plain text.
+// All three would be strings in JSON, and so come back as plain text. The binary codec cannot tell two untagged structs
+// apart, so one struct has either key.
 const Wrapped = Schema.Union([
   Schema.String,
-  Schema.Struct({ bytes: Schema.Uint8ArrayFromBase64 }),
-  Schema.Struct({ redacted: Schema.String })
+  Schema.Struct({
+    bytes: Schema.optionalKey(Schema.Uint8ArrayFromBase64),
+    redacted: Schema.optionalKey(Schema.String)
+  }).check(Schema.isBetweenProperties(1, 1))
 ])
 type Wrapped = typeof Wrapped.Type
 
@@ -20,7 +23,7 @@ const wrap = (input: Input): Wrapped => {
 
 const unwrap = (wrapped: Wrapped): Input => {
   if (Predicate.isString(wrapped)) return wrapped
-  return "bytes" in wrapped ? wrapped.bytes : Redacted.make(wrapped.redacted)
+  return wrapped.bytes ?? Redacted.make(wrapped.redacted ?? "")
 }
 
 /** What can be typed: text, bytes or a secret. */

@@ -37,14 +37,16 @@ export interface Typed {
   readonly paste: boolean | undefined
   readonly keys: ReadonlyArray<string>
   readonly eof: boolean
+  readonly isPrivate: boolean
   readonly callId: string | undefined
 }
 
-export const typedBy = ({ input = "", paste, keys = [], eof = false, callId }: SendRequest): Typed => {
+export const typedBy = (request: SendRequest): Typed => {
+  const { input = "", paste, keys = [], eof = false, callId } = request
   const plain = Redacted.isRedacted(input) ? Redacted.value(input) : input
   // Bytes are copied, since they may be queued long after the caller has reused them.
   const text = typeof plain === "string" ? encode(plain) : new Uint8Array(plain)
-  return { text, isExact: typeof plain !== "string", paste, keys, eof, callId }
+  return { text, isExact: typeof plain !== "string", paste, keys, eof, isPrivate: request.private === true, callId }
 }
 
 export const isEmpty = ({ text, keys, eof }: Typed): boolean => text.length === 0 && keys.length === 0 && !eof
@@ -161,7 +163,8 @@ export const makeKeyboard = Effect.fnUntraced(function* (
         const sent = Bytes.concat([yield* textToSend(typed, interrupts, mode), bytes.subarray(text.length)])
         // Asked again in the same step as the event, which must not come after `End`.
         if (isDone(exit)) return yield* finished
-        observers.publishUnsafe({ _tag: "Interaction", id, callId, input: Redacted.make(bytes.slice()), eof })
+        if (!typed.isPrivate)
+          observers.publishUnsafe({ _tag: "Interaction", id, callId, input: Redacted.make(bytes.slice()), eof })
 
         const last = display && {
           number: writes + 1,

@@ -1,5 +1,4 @@
 import * as Effect from "effect/Effect"
-import * as Exit from "effect/Exit"
 import * as Ref from "effect/Ref"
 import type * as Scope from "effect/Scope"
 import type { Size } from "../../ProcessBackend.ts"
@@ -40,8 +39,8 @@ export interface Unread {
   /** Fixes the range of a reply, and keeps what it and the next reply need. Half a character waits, unless `isLast`. */
   readonly select: (isLast: boolean) => Effect.Effect<Range, never, Scope.Scope>
   readonly read: (range: Range) => Effect.Effect<Excerpt>
-  /** Takes effect only if the scope closes with success. */
-  readonly commitOnDelivery: (reported: Reported) => Effect.Effect<void, never, Scope.Scope>
+  /** Moves on from `before`. It does nothing if another reply has done so meanwhile. */
+  readonly commit: (before: Reported, next: Reported) => Effect.Effect<void>
 }
 
 export const makeUnread = Effect.fnUntraced(function* (
@@ -78,11 +77,14 @@ export const makeUnread = Effect.fnUntraced(function* (
       ({ leases }) => Effect.sync(() => leases.forEach((lease) => lease.release()))
     )
 
-  const commit = (next: Reported): Effect.Effect<void> =>
-    Effect.map(Ref.set(state, next), () => {
-      cursor.move(claimFrom(next.offset))
-      committed.notify()
-    })
+  const commit: Unread["commit"] = (before, next) =>
+    Effect.map(
+      Ref.updateAndGet(state, (current) => (current === before ? next : current)),
+      ({ offset }) => {
+        cursor.move(claimFrom(offset))
+        committed.notify()
+      }
+    )
 
   return {
     reported,
@@ -90,6 +92,6 @@ export const makeUnread = Effect.fnUntraced(function* (
     size: () => output.end - reported().offset,
     select,
     read: (range) => readExcerpt(output, range, capacity),
-    commitOnDelivery: (next) => Effect.addFinalizer((exit) => (Exit.isSuccess(exit) ? commit(next) : Effect.void))
+    commit
   }
 })

@@ -1,42 +1,73 @@
+import * as Context from "effect/Context"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import * as Scope from "effect/Scope"
 import { CommandFailed } from "../../Errors.ts"
+import type { Notice } from "../../Notice.ts"
 import type { Reply } from "../../Reply.ts"
 
 /** A reply that is ready. If the command has failed, it reaches the caller inside an error. */
 export interface Prepared {
   readonly reply: Reply
   readonly failure: string | undefined
+  /** Counts its output as read. */
+  readonly commit: Effect.Effect<void>
 }
+
+/**
+ * Carries a reply to a caller who is elsewhere, while the call still has its turn. The output counts as read only if
+ * the courier commits it.
+ */
+export const Courier = Context.Reference<((prepared: Prepared) => Effect.Effect<void>) | undefined>(
+  "@unified-exec/core/Courier",
+  { defaultValue: () => undefined }
+)
+
+export const resultOfCall = ({ reply, failure }: Prepared): Exit.Exit<Reply, CommandFailed> =>
+  failure === undefined ? Exit.succeed(reply) : Exit.fail(new CommandFailed({ message: failure, reply }))
 
 /**
  * Runs a call in a scope that closes with success only once the caller has the reply.
  *
  * `Effect.scoped` would close it a few steps earlier. A fiber can be made to yield in those steps, and an interruption
- * there would lose output that had been marked as read. Here the very last step tells a second fiber to close it.
+ * there would lose output that had been marked as read. Here the very last step tells a second fiber to commit.
  */
-export const handOver = <E>(call: Effect.Effect<Prepared, E, Scope.Scope>): Effect.Effect<Reply, E | CommandFailed> =>
-  Effect.suspend(() => {
+export const handOver = <E>(
+  call: Effect.Effect<Prepared, E, Scope.Scope>,
+  takeEnds: Effect.Effect<ReadonlyArray<Notice>> | undefined
+): Effect.Effect<Reply, E | CommandFailed> =>
+  Courier.use((courier) => {
     const scope = Scope.makeUnsafe()
-    const delivered = Deferred.makeUnsafe<void>()
+    const delivered = Deferred.makeUnsafe<Effect.Effect<void>>()
     const close = Effect.suspend(() =>
-      Scope.close(scope, Deferred.isDoneUnsafe(delivered) ? Exit.void : Exit.interrupt())
+      Deferred.isDoneUnsafe(delivered)
+        ? Effect.andThen(Effect.flatten(Deferred.await(delivered)), Scope.close(scope, Exit.void))
+        : Scope.close(scope, Exit.interrupt())
     )
     // An interruption can only land where a fiber yields. After this one, it runs on through the last steps here and
     // through whatever adapter lies above the service.
-    const prepare = Effect.tap(Scope.provide(call, scope), Effect.yieldNow)
+    const prepare = Scope.provide(call, scope).pipe(
+      Effect.tap(Effect.yieldNow),
+      Effect.flatMap((prepared) => withEnds(prepared, takeEnds)),
+      Effect.tap((prepared) => courier?.(prepared) ?? Effect.void),
+      Effect.map((prepared) => (courier ? { ...prepared, commit: Effect.void } : prepared))
+    )
     return Effect.interruptible(Deferred.await(delivered)).pipe(
       Effect.ensuring(close),
       Effect.forkChild({ startImmediately: true, uninterruptible: true }),
       Effect.andThen(Effect.onError(prepare, () => close)),
-      Effect.flatMap(({ reply, failure }) => {
+      Effect.flatMap((prepared) => {
         const deliver = Effect.sync(() => {
-          Deferred.doneUnsafe(delivered, Effect.void)
-          return reply
+          Deferred.doneUnsafe(delivered, Effect.succeed(prepared.commit))
+          return prepared.reply
         })
-        return failure === undefined ? deliver : Effect.andThen(deliver, new CommandFailed({ message: failure, reply }))
+        return prepared.failure === undefined ? deliver : Effect.andThen(deliver, resultOfCall(prepared))
       })
     )
   })
+
+const withEnds = (prepared: Prepared, takeEnds?: Effect.Effect<ReadonlyArray<Notice>>): Effect.Effect<Prepared> =>
+  takeEnds === undefined
+    ? Effect.succeed(prepared)
+    : Effect.map(takeEnds, (ends) => ({ ...prepared, reply: { ...prepared.reply, ends } }))

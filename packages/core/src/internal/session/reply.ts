@@ -34,7 +34,7 @@ interface Waited {
 type Replying = Pick<Session, "begin" | "output" | "unread" | "outcome">
 
 /**
- * Reads all that is unread. It counts as read once the scope closes with success. A reply that reports an exit first
+ * Reads all that is unread. It counts as read once it is committed. A reply that reports an exit first
  * waits for the outcome, so that it agrees with `End` and has all the output that came meanwhile.
  */
 export const prepareReply = Effect.fnUntraced(function* (
@@ -69,7 +69,7 @@ export const prepareReply = Effect.fnUntraced(function* (
     notes.push({ _tag: "CommandRunning" })
 
   const isAtPrompt = waited.ended === "input" || waited.ended === "failed"
-  yield* unread.commitOnDelivery({
+  const commit = unread.commit(before, {
     ...text.reported,
     ...shell.reported,
     ...errors.reported,
@@ -79,7 +79,7 @@ export const prepareReply = Effect.fnUntraced(function* (
     droppedInput: before.droppedInput + dropped,
     remarks: remarks.total
   })
-  return yield* complete(session, waited, outcome, {
+  return yield* complete(session, waited, outcome, commit, {
     ...text.content,
     ...shell.content,
     ...errors.content,
@@ -93,7 +93,7 @@ export const prepareReply = Effect.fnUntraced(function* (
 /** For a call that never began to wait. */
 export const emptyReply = Effect.fnUntraced(function* (session: Replying, waited: Waited): Effect.fn.Return<Prepared> {
   const nothing = { text: "", output: new Uint8Array(0), omitted: 0, tokens: 0, notes: [] }
-  return yield* complete(session, waited, yield* outcomeToReport(session, waited), nothing)
+  return yield* complete(session, waited, yield* outcomeToReport(session, waited), Effect.void, nothing)
 })
 
 const outcomeToReport = ({ unread, outcome }: Replying, { ended }: Waited): Effect.Effect<Outcome | undefined> =>
@@ -103,6 +103,7 @@ const complete = Effect.fnUntraced(function* (
   { begin, output }: Replying,
   { ended, wait: { requested, used }, arrivedAt }: Waited,
   outcome: Outcome | undefined,
+  commit: Effect.Effect<void>,
   content: Omit<Reply, "id" | "chunkId" | "wallTime" | "status" | "ended" | "log">
 ): Effect.fn.Return<Prepared> {
   const clamped: ReadonlyArray<Note> =
@@ -119,7 +120,7 @@ const complete = Effect.fnUntraced(function* (
     log: logOf(output),
     notes: [...clamped, ...content.notes]
   }
-  return { reply, failure: outcome?._tag === "Failed" ? outcome.message : undefined }
+  return { reply, commit, failure: outcome?._tag === "Failed" ? outcome.message : undefined }
 })
 
 const statusOf = (outcome: Outcome | undefined): Status => {

@@ -3,13 +3,14 @@ import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
 import type { UnknownSession } from "../../Errors.ts"
 import type { Limits } from "../../Limits.ts"
+import type { Notice } from "../../Notice.ts"
 import type { Pause } from "../../Pause.ts"
 import type { Backend } from "../../ProcessBackend.ts"
-import { ExecRequest, PollRequest, SendRequest, WriteRequest } from "../../Request.ts"
+import type { ExecRequest, PollRequest, WriteRequest } from "../../Request.ts"
 import type { SessionId } from "../../SessionInfo.ts"
 import type { Shell } from "../../Shell.ts"
 import { decode } from "../output/utf8.ts"
-import { validator } from "../schema/validate.ts"
+import { validate } from "../schema/requests.ts"
 import { type Call, call } from "../session/call.ts"
 import { handOver } from "../session/handOver.ts"
 import { isEmpty, type Typed, typedBy } from "../session/Keyboard.ts"
@@ -20,19 +21,13 @@ import type { Authorize } from "./authorize.ts"
 import type { Launcher } from "./Launcher.ts"
 import { resolveWait } from "./waits.ts"
 
-const validate = {
-  exec: validator("command", ExecRequest),
-  write: validator("write", WriteRequest),
-  send: validator("input", SendRequest),
-  poll: validator("poll", PollRequest)
-}
-
 export interface CallParts {
   readonly backend: Pick<Backend, "platform" | "resolveDirectory">
   readonly limits: Limits
   readonly pause: Pause["Service"]
   readonly authorize: Authorize
   readonly launcher: Launcher
+  readonly takeEnds: Effect.Effect<ReadonlyArray<Notice>>
   readonly find: (id: SessionId) => Effect.Effect<Session, UnknownSession>
 }
 
@@ -99,10 +94,12 @@ export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "pol
     yield* (yield* pause.clock).isInsidePause ? type : session.keyboard.inOrder(typed, type)
   })
 
+  const endsFor = (request: PollRequest | undefined) => (request?.takeEnds === true ? parts.takeEnds : undefined)
+
   return {
-    exec: (request) => handOver(exec(request)),
-    write: (id, request) => handOver(write(id, request)),
-    poll: (id, request = {}) => handOver(poll(id, request)),
+    exec: (request) => handOver(exec(request), endsFor(request)),
+    write: (id, request) => handOver(write(id, request), endsFor(request)),
+    poll: (id, request = {}) => handOver(poll(id, request), endsFor(request)),
     send
   }
 }

@@ -5,14 +5,15 @@ import * as Struct from "effect/Struct"
 import { KillFailed, type UnknownSession } from "../../Errors.ts"
 import { Pause } from "../../Pause.ts"
 import type { Rules } from "../../Policy.ts"
-import { KillRequest, ResizeRequest } from "../../Request.ts"
+
 import type { SessionId } from "../../SessionInfo.ts"
 import { Setup } from "../../Setup.ts"
 import type { Shell } from "../../Shell.ts"
 import type { Host } from "../host/Host.ts"
+import { takeEndsOf } from "../notices/Watcher.ts"
 import { Notifier } from "../runtime/Notifier.ts"
 import { isClosing } from "../runtime/scopes.ts"
-import { validator } from "../schema/validate.ts"
+import { validate } from "../schema/requests.ts"
 import type { Session } from "../session/Session.ts"
 import type { SessionConfig } from "../session/start.ts"
 import { makeAuthorize } from "./authorize.ts"
@@ -23,8 +24,6 @@ import { makeRun } from "./run.ts"
 import { makeSessionTable } from "./SessionTable.ts"
 import { displayOf, makeViews } from "./views.ts"
 import { makeWaiting } from "./waiting.ts"
-
-const validate = { kill: validator("kill", KillRequest), resize: validator("size", ResizeRequest) }
 
 export interface ShellConfig extends Omit<SessionConfig, "storage" | "observers" | "onChange"> {
   readonly policies: ReadonlyArray<Rules>
@@ -57,13 +56,13 @@ export const makeShell = Effect.fnUntraced(function* (
     Effect.andThen(Effect.annotateCurrentSpan("session.id", id), table.get(id))
 
   const kill: Shell["kill"] = Effect.fn("UnifiedExec.kill")(function* (id, input = {}) {
-    const { signal } = yield* validate.kill(input)
+    const { signal, private: isPrivate } = yield* validate.kill(input)
     const { terminate, outcome, told } = yield* find(id)
     yield* told.attend
     const pids = yield* terminate("kill", signal)
     if (pids.length > 0) return yield* new KillFailed({ id, pids })
     const result = yield* Fiber.join(outcome)
-    told.add({ exit: true, backgroundEnd: true })
+    if (!isPrivate) told.add({ exit: true, backgroundEnd: true })
     return result
   }, Effect.scoped)
 
@@ -85,8 +84,12 @@ export const makeShell = Effect.fnUntraced(function* (
     }))
   )
 
-  const parts = { backend, limits, pause, authorize, launcher, find }
+  const takeEnds = Effect.map(table.entries, takeEndsOf)
+  const parts = { backend, limits, pause, authorize, launcher, find, takeEnds }
   const waiting = makeWaiting({ table, changed, isClosed: () => isClosing(scope), pause, limits })
   const views = makeViews({ table, bus, find, backlog: limits.subscriberBytes })
-  return { pause, shell: { ...makeCalls(parts), ...views, ...waiting, run: makeRun(parts), setup, kill, resize } }
+  return {
+    pause,
+    shell: { ...makeCalls(parts), ...views, ...waiting, run: makeRun(parts), takeEnds, setup, kill, resize }
+  }
 })

@@ -5,20 +5,18 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Redacted from "effect/Redacted"
 import { CommandFailed, InvalidInput, OutputTooLarge } from "../../Errors.ts"
-import { RunRequest } from "../../Request.ts"
+import type { RunRequest } from "../../Request.ts"
 import type { RunResult } from "../../RunResult.ts"
 import type { RunError, Shell } from "../../Shell.ts"
 import { decode, makeDecoder } from "../output/utf8.ts"
 import { completesWithin, millis } from "../runtime/clock.ts"
-import { validator } from "../schema/validate.ts"
+import { validate } from "../schema/requests.ts"
 import { typedBy } from "../session/Keyboard.ts"
 import { prepareReply } from "../session/reply.ts"
 import type { Session } from "../session/Session.ts"
 import type { Start } from "../session/start.ts"
 import { TIMED_OUT } from "../session/Terminator.ts"
 import type { CallParts } from "./calls.ts"
-
-const validate = validator("command", RunRequest)
 
 /** Gathers one stream. The chunks are only lent to it. */
 interface Gatherer<A> {
@@ -67,7 +65,7 @@ export const makeRun = ({ backend, limits, authorize, launcher }: CallParts): Sh
   })
 
   const runToEnd = Effect.fn("UnifiedExec.run")(function* (input: RunRequest) {
-    const request = yield* validate(input)
+    const request = yield* validate.run(input)
     const gather = request.output === "bytes" ? gatherBytes : gatherText
     const streams = { stdout: gather(), stderr: gather() }
     const tooLarge = yield* Deferred.make<never, OutputTooLarge>()
@@ -82,7 +80,7 @@ export const makeRun = ({ backend, limits, authorize, launcher }: CallParts): Sh
     const { unread, output, told } = session
     // The children that held the output have been waited for.
     told.add({ backgroundEnd: true })
-    yield* unread.commitOnDelivery({ ...unread.reported(), offset: output.end, exit: true })
+    yield* unread.commit(unread.reported(), { ...unread.reported(), offset: output.end, exit: true })
     return { status, stdout: streams.stdout.result(), stderr: streams.stderr.result() }
   }, Effect.scoped)
 

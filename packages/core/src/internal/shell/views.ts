@@ -6,21 +6,19 @@ import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import { InvalidInput, type UnknownSession } from "../../Errors.ts"
 import type { End } from "../../Event.ts"
-import { LogRequest } from "../../Log.ts"
-import { FollowRequest } from "../../Request.ts"
+import type { FollowRequest } from "../../Request.ts"
 import type { SessionId, SessionInfo } from "../../SessionInfo.ts"
 import type { Shell } from "../../Shell.ts"
 import { follow } from "../output/follow.ts"
 import { now } from "../runtime/clock.ts"
 import { forkNow, resultOf } from "../runtime/fibers.ts"
-import { validator } from "../schema/validate.ts"
+import { validate } from "../schema/requests.ts"
 import { readLog } from "../search/readLog.ts"
 import type { Session } from "../session/Session.ts"
+import { attach } from "../terminal/attach.ts"
 import type { Display } from "../terminal/Display.ts"
 import type { EventBus, Events } from "./EventBus.ts"
 import type { Entry, SessionTable } from "./SessionTable.ts"
-
-const validate = { readLog: validator("read of the log", LogRequest), follow: validator("follow", FollowRequest) }
 
 export interface ViewParts {
   readonly table: Pick<SessionTable, "get" | "withBackground">
@@ -32,7 +30,7 @@ export interface ViewParts {
 
 export const makeViews = (
   parts: ViewParts
-): Pick<Shell, "list" | "screen" | "readLog" | "follow" | "awaitEnd" | "events"> => {
+): Pick<Shell, "list" | "screen" | "readLog" | "follow" | "attach" | "awaitEnd" | "events"> => {
   const { table, bus, find, backlog } = parts
 
   const screen: Shell["screen"] = Effect.fn("UnifiedExec.screen")(function* (id) {
@@ -63,6 +61,12 @@ export const makeViews = (
     return yield* follow(output, { from, backlog, closed: outputEnds })
   })
 
+  const startAttached = Effect.fnUntraced(function* (id: SessionId) {
+    const session = yield* table.get(id)
+    yield* session.output.retain
+    return attach(session.output, yield* displayOf(session), { backlog, closed: session.outputEnds })
+  })
+
   const awaitEnd: Shell["awaitEnd"] = Effect.fn("UnifiedExec.awaitEnd")(function* (id) {
     return yield* endOf(yield* find(id))
   })
@@ -87,6 +91,7 @@ export const makeViews = (
     screen,
     readLog: read,
     follow: (id, request = {}) => Stream.unwrap(startFollowing(id, request)),
+    attach: (id) => Stream.unwrap(startAttached(id)),
     awaitEnd,
     events
   }

@@ -7,22 +7,16 @@ import * as Stream from "effect/Stream"
 import type { Limits } from "../../Limits.ts"
 import type { Notice } from "../../Notice.ts"
 import type { Pause } from "../../Pause.ts"
-import { WaitRequest, WakeRequest, WatchRequest } from "../../Request.ts"
+import type { WakeRequest, WatchRequest } from "../../Request.ts"
 import type { SessionError, Shell } from "../../Shell.ts"
 import * as Until from "../../Until.ts"
 import { noticesText } from "../notices/noticeText.ts"
-import { type Audience, callers, makeWatcher, observer, takeEnds, type Watcher } from "../notices/Watcher.ts"
+import { type Audience, callers, makeWatcher, observer, type Watcher } from "../notices/Watcher.ts"
 import { millis, now } from "../runtime/clock.ts"
 import type { Notifier } from "../runtime/Notifier.ts"
-import { validator } from "../schema/validate.ts"
+import { validate } from "../schema/requests.ts"
 import type { Session } from "../session/Session.ts"
 import type { SessionTable } from "./SessionTable.ts"
-
-const validate = {
-  watch: validator("watch", WatchRequest),
-  wait: validator("wait", WaitRequest),
-  wake: validator("wake-ups", WakeRequest)
-}
 
 const MERGE_FOR = 250
 const WAKE_INTERVAL = 5000
@@ -36,7 +30,7 @@ export interface WaitingParts {
   readonly limits: Pick<Limits, "noticeWait" | "maxPollWait">
 }
 
-export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny" | "takeEnds" | "wakeUps"> => {
+export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny" | "wakeUps"> => {
   const { table, changed, isClosed, pause, limits } = parts
 
   const watcherFor = Effect.fnUntraced(function* (
@@ -103,7 +97,6 @@ export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny
   return {
     watch: (request = {}) => Stream.unwrap(startWatching(request)),
     wakeUps: (request = {}) => Stream.unwrap(startWaking(request)),
-    waitAny,
-    takeEnds: Effect.map(table.entries, takeEnds)
+    waitAny
   }
 }

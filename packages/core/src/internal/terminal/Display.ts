@@ -40,6 +40,8 @@ export interface Display {
   /** Costlier than `modes`, since lines that only scroll are emulated for it. */
   readonly atCursor: Effect.Effect<AtCursor>
   readonly screen: Effect.Effect<Screen>
+  /** Text that draws the screen, and the offset of the first output that it lacks. */
+  readonly snapshot: Effect.Effect<{ readonly text: string; readonly offset: number }>
   readonly resize: (size: Size) => Effect.Effect<void>
   readonly onAnswer: Emulator["onAnswer"]
   /** Follows the output, so that the program's queries are answered. It holds a flood back while it is behind. */
@@ -142,6 +144,13 @@ export const makeDisplay = Effect.fnUntraced(function* (
       hidesCursor: emulator.hidesCursor
     })),
     screen: afterEmulating(() => emulator.read()),
+    snapshot: Effect.flatMap(emulator.serializer, (serialize) =>
+      afterEmulating(() => ({
+        text: serialize(),
+        // Half a sequence or half a character has not been drawn yet.
+        offset: Math.min(scanned - finder.unfinishedLength, output.wholeEnd)
+      }))
+    ),
     resize: (to) => afterEmulating(() => emulator.resize(to)),
     onAnswer: (listener) => emulator.onAnswer(listener),
     run

@@ -9,6 +9,8 @@ import { maxCount, REPEATED_STEPS } from "./counts.ts"
 
 const loadXterm = lazyImport(() => import("@xterm/headless"))
 
+const loadSerializer = lazyImport(() => import("@xterm/addon-serialize"))
+
 const OPTIONS = {
   scrollback: 0,
   allowProposedApi: true,
@@ -23,6 +25,10 @@ const COLOURS = [
 ] as const
 
 const SHOW_CURSOR = 25
+const SGR_MOUSE = 1006
+
+/** xterm neither tells nor serializes these. */
+const EXTRA_MODES = [SHOW_CURSOR, SGR_MOUSE]
 
 /** Further accents on one character get cells of their own, so that no cell grows without bound. */
 const MAX_JOINED = 30
@@ -54,6 +60,8 @@ export interface Emulator {
   write(chunk: Uint8Array | string): void
   resize(size: Size): void
   read(): Screen
+  /** Gives a function whose text draws the screen on a fresh terminal, with its colours, cursor and modes. */
+  readonly serializer: Effect.Effect<() => string>
 }
 
 export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.Return<Emulator, never, Scope.Scope> {
@@ -76,16 +84,16 @@ export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.
       return true
     })
   }
-  let hidesCursor = false
+  const extraModes = new Map<number, boolean>()
   for (const final of ["h", "l"]) {
     terminal.parser.registerCsiHandler({ prefix: "?", final }, (modes) => {
-      if (modes.includes(SHOW_CURSOR)) hidesCursor = final === "l"
+      for (const mode of EXTRA_MODES) if (modes.includes(mode)) extraModes.set(mode, final === "h")
       return false
     })
   }
   return {
     get hidesCursor() {
-      return hidesCursor
+      return extraModes.get(SHOW_CURSOR) === false
     },
     get size() {
       return { cols: terminal.cols, rows: terminal.rows }
@@ -110,7 +118,14 @@ export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.
       terminal.write(chunk)
     },
     resize: ({ cols, rows }) => terminal.resize(cols, rows),
-    read: () => render(terminal)
+    read: () => render(terminal),
+    serializer: Effect.map(loadSerializer, ({ default: { SerializeAddon } }) => () => {
+      const addon = new SerializeAddon()
+      addon.activate(terminal)
+      // The addon leaves the current colours on when it starts on the alternate screen.
+      const text = addon.serialize().replace("\x1b[?1049h", "\x1b[m$&")
+      return text + [...extraModes].map(([mode, isSet]) => `\x1b[?${mode}${isSet ? "h" : "l"}`).join("")
+    })
   }
 })
 

@@ -4,7 +4,7 @@ import { parseParameters, Tokenizer } from "../text/Tokenizer.ts"
 import { maxCount } from "./counts.ts"
 
 /** One character a byte, so that indexes are offsets. */
-const bytewise = new TextDecoder("latin1")
+export const bytewise = new TextDecoder("latin1")
 const EVERY_BYTE = bytewise.decode(Uint8Array.from({ length: 256 }, (_, byte) => byte))
 
 const asUtf8 = (text: string): string =>
@@ -44,17 +44,36 @@ export interface Scanned {
 export class ShortcutFinder {
   readonly #tokenizer = new Tokenizer()
 
+  get unfinishedLength(): number {
+    return this.#tokenizer.unfinishedLength
+  }
+
   scan(chunk: Uint8Array, size: Size): Scanned {
     if (!this.#tokenizer.isInSequence && !chunk.includes(ESC)) return { onlyScrolls: true, shortcuts: [], marks: [] }
     const scan = new ChunkScan(size)
-    this.#tokenizer.write(bytewise.decode(chunk), {
+    const text = bytewise.decode(chunk)
+    this.#tokenizer.write(text, {
       text: () => {},
       sequence: (name, parameters, start, end) => scan.sequence(name, parameters, start, end),
       string: (body, end) => scan.string(body, end),
       stray: (_, end) => scan.lasting(end, true)
     })
-    return scan
+    const { onlyScrolls, shortcuts, marks } = scan
+    return { onlyScrolls, marks, shortcuts: shortcuts.map((each) => ({ text: lastColours(text, each), ...each })) }
   }
+}
+
+/** Programs choose their colours just before they clear the screen, so this much of what is skipped is searched. */
+const COLOUR_BYTES = 256
+
+/** Colours outlast a clearing, but not a visit to the alternate screen. */
+const lastColours = (text: string, { from, to }: Shortcut): string => {
+  const [last = ""] = text
+    .slice(Math.max(0, from, to - COLOUR_BYTES), to)
+    .split("?1049l")
+    .slice(-1)
+  // oxlint-disable-next-line no-control-regex
+  return last.match(/\x1b\[[\d;:]*m/g)?.join("") ?? ""
 }
 
 class ChunkScan implements Scanned {

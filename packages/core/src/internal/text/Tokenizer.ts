@@ -52,6 +52,13 @@ export class Tokenizer {
     return this.#body
   }
 
+  /** How many characters ago the unfinished sequence began. */
+  get unfinishedLength(): number {
+    if (this.#state === "text") return 0
+    if (this.#state === "escape" || this.#state === "control") return 1 + this.#body.length
+    return 2 + this.#stringLength + (this.#state === "string" ? 0 : 1)
+  }
+
   write(text: string, tokens: Tokens): void {
     this.#start = 0
     for (let at = 0; at < text.length;) {

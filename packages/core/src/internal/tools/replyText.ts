@@ -4,6 +4,7 @@ import type { Reply } from "../../Reply.ts"
 import { shorten } from "../text/shorten.ts"
 import { type Budget, fitText } from "./budget.ts"
 import { noteText } from "./noteText.ts"
+import { endNotes } from "./waitedText.ts"
 
 /** A reply in Codex's format, with lines of our own where they have something to say. */
 export const replyText = (reply: Reply, { tokens, cappedAt }: Budget): string => {
@@ -19,6 +20,7 @@ export const replyText = (reply: Reply, { tokens, cappedAt }: Budget): string =>
   if (status._tag === "Exited" && status.killed) notes.unshift("The command was killed.")
   if (text !== whole && cappedAt !== undefined) notes.push(`The host caps max_output_tokens at ${cappedAt}.`)
   if (isPartial && log === "incomplete") notes.push("The log is incomplete too; read_output says what it dropped.")
+  notes.push(...endNotes(reply.ends ?? []))
   return [
     `Chunk ID: ${reply.chunkId}`,
     `Wall time: ${Duration.toSeconds(reply.wallTime).toFixed(4)} seconds`,

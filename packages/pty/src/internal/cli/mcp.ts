@@ -4,7 +4,18 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as References from "effect/References"
-import { type ServiceFlags, serviceFlags, serviceLayer } from "./serviceFlags.ts"
+import { addressOf, type ConnectFlags, connectFlags, loadRemote } from "./connectFlags.ts"
+import {
+  flagName,
+  localOptions,
+  type ServiceFlags,
+  serviceFlags,
+  serviceLayer,
+  serviceOptions,
+  toggle,
+  userError,
+  withFlagErrors
+} from "./serviceFlags.ts"
 import { askingPolicy } from "../mcp/approval.ts"
 import { serve } from "../mcp/server.ts"
 
@@ -13,6 +24,8 @@ const config = {
     Flag.withDescription("With ask, the client's user must approve each command and each input"),
     Flag.withDefault("allow")
   ),
+  durable: toggle("durable", "Keep sessions in the user's local host, so that they outlive this server", false),
+  host: connectFlags,
   service: serviceFlags
 }
 
@@ -28,11 +41,33 @@ const withinClientsPatience = (flags: ServiceFlags): ServiceFlags => {
   return { ...flags, limits: { ...flags.limits, maxPollWait: Option.orElseSome(maxPollWait, () => usual) } }
 }
 
+/** A client can lower these for itself. */
+const OWN_LIMITS = ["maxPollWait", "maxOutputTokens"]
+
+const shellLayer = Effect.fnUntraced(function* (durable: boolean, host: ConnectFlags, flags: ServiceFlags) {
+  const address = addressOf(host)
+  if (address !== undefined && durable)
+    return yield* userError("--durable uses the local host. Leave it out to name another.")
+  if (address === undefined && !durable) {
+    if ((host.tenant ?? host.tokenFile) === undefined) return serviceLayer(flags)
+    return yield* userError("--tenant and --token-file need --connect, --connect-command or --durable.")
+  }
+  const { log, ...options } = yield* durable ? localOptions(flags) : serviceOptions(flags)
+  const ofHost = log ? Object.keys(options.limits).find((name) => !OWN_LIMITS.includes(name)) : "noLog"
+  if (ofHost !== undefined)
+    return yield* userError(`--${flagName(ofHost)} belongs to the host. Give it to \`unified-exec host\`.`)
+  const { layer } = yield* loadRemote
+  return withFlagErrors(layer({ ...options, ...address, durable, tenant: host.tenant }))
+}, Layer.unwrap)
+
 export const mcp = (version: string) =>
-  Command.make("mcp", config, ({ approve, service }) =>
+  Command.make("mcp", config, ({ approve, durable, host, service }) =>
     serve(version).pipe(
       Effect.provide(
-        Layer.provide(serviceLayer(withinClientsPatience(service)), approve === "ask" ? askingPolicy : Layer.empty)
+        Layer.provide(
+          shellLayer(durable, host, withinClientsPatience(service)),
+          approve === "ask" ? askingPolicy : Layer.empty
+        )
       ),
       // Stdout belongs to the protocol.
       Effect.provideService(References.LogToStderr, true),

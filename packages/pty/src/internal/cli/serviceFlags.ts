@@ -1,4 +1,4 @@
-/** The flags that configure the service, which both commands take. */
+/** The flags that configure the service, which `mcp`, `run` and `host` take. */
 import * as CliError from "effect/cli/CliError"
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
@@ -13,14 +13,23 @@ import type { Pause } from "@unified-exec/core/Pause"
 import type { UnifiedExec } from "@unified-exec/core/UnifiedExec"
 import * as NodeUnifiedExec from "../../NodeUnifiedExec.ts"
 import * as Sandbox from "../../Sandbox.ts"
+import { existingDirectory } from "../os/paths.ts"
 
 const repeated = (flag: Flag.Flag<string>, metavar: string, description: string): Flag.Flag<ReadonlyArray<string>> =>
   flag.pipe(Flag.withMetavar(metavar), Flag.withDescription(`${description} (repeatable)`), Flag.atLeast(0))
 
-const toggle = (name: string, description: string, byDefault: boolean): Flag.Flag<boolean> =>
+export const toggle = (name: string, description: string, byDefault: boolean): Flag.Flag<boolean> =>
   Flag.Boolean(name).pipe(Flag.withDescription(description), Flag.withDefault(byDefault))
 
-const flagName = (limit: string): string => String.camelToSnake(limit).replaceAll("_", "-")
+export const optionalText = (name: string, metavar: string, description: string): Flag.Flag<string | undefined> =>
+  Flag.String(name).pipe(
+    Flag.withMetavar(metavar),
+    Flag.withDescription(description),
+    Flag.optional,
+    Flag.map(Option.getOrUndefined)
+  )
+
+export const flagName = (limit: string): string => String.camelToSnake(limit).replaceAll("_", "-")
 
 const limits = Record.map(LimitOptions.fields, (schema, name) => {
   const unit = /Wait|Grace/.test(name) ? "MS" : name.endsWith("Bytes") ? "BYTES" : "COUNT"
@@ -34,7 +43,8 @@ const limits = Record.map(LimitOptions.fields, (schema, name) => {
 })
 
 export const serviceFlags = {
-  cwd: Flag.Directory("cwd", { mustExist: true }).pipe(
+  cwd: Flag.String("cwd").pipe(
+    Flag.withMetavar("DIR"),
     Flag.withDescription("Where commands run, and the sandbox's workspace (default: here)"),
     Flag.optional
   ),
@@ -43,11 +53,7 @@ export const serviceFlags = {
   log: toggle("log", "Keep full logs for read_output; --no-log turns them off", true),
   sandbox: toggle("sandbox", "Confine commands with bubblewrap", false),
   allowHost: repeated(Flag.String("allow-host"), "HOST", "With --sandbox: a host, *.domain or host:port to reach"),
-  allowWrite: repeated(
-    Flag.Directory("allow-write", { mustExist: true }),
-    "DIR",
-    "With --sandbox: a directory to write"
-  ),
+  allowWrite: repeated(Flag.String("allow-write"), "DIR", "With --sandbox: a directory to write"),
   allowUnixSockets: toggle("allow-unix-sockets", "With --sandbox: let commands make Unix sockets", false),
   limits
 }
@@ -57,28 +63,50 @@ export type ServiceFlags = Command.Command.Config.Infer<typeof serviceFlags>
 export const userError = (message: string): CliError.UserError =>
   new CliError.UserError({ cause: message, userMessage: message })
 
-export const serviceLayer = (flags: ServiceFlags): Layer.Layer<UnifiedExec | Pause, CliError.UserError> => {
+/** What the flags ask of a service, a host or a tenant. */
+export const serviceOptions = (flags: ServiceFlags) => {
   const { passEnv, profile, log, sandbox, allowHost, allowWrite, allowUnixSockets } = flags
-  const fail = (message: string): Layer.Layer<UnifiedExec | Pause, CliError.UserError> =>
-    Layer.effectContext(Effect.fail(userError(message)))
   const given = { host: allowHost.length > 0, write: allowWrite.length > 0, "unix-sockets": allowUnixSockets }
   const [allowed] = Object.entries(given).find(([, isGiven]) => isGiven) ?? []
-  if (!sandbox && allowed) return fail(`--allow-${allowed} needs --sandbox. Without it nothing is confined.`)
-  const options = {
+  if (!sandbox && allowed)
+    return Effect.fail(userError(`--allow-${allowed} needs --sandbox. Without it nothing is confined.`))
+  return Effect.succeed({
     cwd: Option.getOrUndefined(flags.cwd),
-    passEnv,
+    passEnv: passEnv.length > 0 ? passEnv : undefined,
     profile,
     log,
-    limits: Record.map(flags.limits, Option.getOrUndefined)
-  }
-  const layer = sandbox
-    ? Sandbox.layer({ ...options, allowHost, allowWrite, allowUnixSockets })
-    : NodeUnifiedExec.layer(options)
-  return Layer.catch(layer, ({ message }) =>
-    fail(
-      message.replaceAll(/\[?"?\b([a-z]+[A-Z]\w+)\b"?\]?/g, (word, name: string) =>
-        name in limits || name in serviceFlags ? `--${flagName(name)}` : word
-      )
+    limits: Record.getSomes(flags.limits),
+    sandbox: sandbox ? { allowHost, allowWrite, allowUnixSockets } : undefined
+  })
+}
+
+/** Names options as the flags that set them. */
+export const flagError = ({ message }: { readonly message: string }): CliError.UserError =>
+  userError(
+    message.replaceAll(/\[?"?\b([a-z]+[A-Z]\w+)\b"?\]?/g, (word, name: string) =>
+      name in limits || name in serviceFlags || name === "tokenFile" ? `--${flagName(name)}` : word
     )
   )
-}
+
+export const withFlagErrors = (
+  layer: Layer.Layer<UnifiedExec | Pause, { readonly message: string }>
+): Layer.Layer<UnifiedExec | Pause, CliError.UserError> =>
+  Layer.effectContext(Effect.mapError(Layer.build(layer), flagError))
+
+/** `serviceOptions` with paths that exist here, and are relative to where the command was given. */
+export const localOptions = Effect.fnUntraced(function* (flags: ServiceFlags) {
+  const { cwd, sandbox, ...options } = yield* serviceOptions(flags)
+  const directory = (flag: string, path: string | undefined): Effect.Effect<string, CliError.UserError> =>
+    Effect.mapError(existingDirectory(path), ({ message }) => userError(`${flag}: ${message}`))
+  const allowWrite = yield* Effect.forEach(flags.allowWrite, (path) => directory("--allow-write", path))
+  return { ...options, cwd: yield* directory("--cwd", cwd), sandbox: sandbox && { ...sandbox, allowWrite } }
+})
+
+export const serviceLayer = (flags: ServiceFlags): Layer.Layer<UnifiedExec | Pause, CliError.UserError> =>
+  localOptions(flags).pipe(
+    Effect.map(({ sandbox, ...options }) =>
+      sandbox ? Sandbox.layer({ ...options, ...sandbox }) : NodeUnifiedExec.layer(options)
+    ),
+    Effect.map(withFlagErrors),
+    Layer.unwrap
+  )

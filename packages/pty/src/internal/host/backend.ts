@@ -19,6 +19,8 @@ export interface BackendOptions extends Omit<Workspace, "sandbox"> {
    * command first asks for it, or a sandbox is set up.
    */
   readonly profile?: boolean | undefined
+  /** Files that no sandbox can read or replace, such as a host's socket and its tokens. */
+  readonly hide?: ReadonlyArray<string> | undefined
 }
 
 /** On a platform that cannot work, the backend is still made, and each command fails with the reason. */
@@ -51,27 +53,27 @@ export const makeBackend = Effect.fnUntraced(function* (
       ),
       spawn: (request) =>
         Effect.flatMap(request.profile ? profile : Effect.undefined, (variables) =>
-          spawner.spawn(request, { passEnv, confinement, profile: variables })
+          spawner.spawn(request, { passEnv, confinement, env: workspace.env, profile: variables })
         ),
       occupiedTrees: spawner.occupiedTrees,
       within: Effect.fnUntraced(function* (own) {
         const cwd = own.cwd === undefined ? workspace.cwd : yield* existingDirectory(workspace.cwd, own.cwd)
         const sandbox = own.sandbox ?? workspace.sandbox
-        const inner = { cwd, sandbox, passEnv: own.passEnv ?? workspace.passEnv }
+        const inner = { cwd, sandbox, env: own.env ?? workspace.env, passEnv: own.passEnv ?? workspace.passEnv }
         if (sandbox === undefined) return backendFor(inner, UNCONFINED)
         const { start } = yield* platform
         // It runs outside, so it must be over before a command inside could change it.
         yield* profile
         // Only those who use the sandbox load it.
         const { makeConfinement, trySandbox } = yield* Effect.promise(() => import("../sandbox/index.ts"))
-        const confined = backendFor(inner, yield* makeConfinement(start, { ...sandbox, cwd }))
+        const confined = backendFor(inner, yield* makeConfinement(start, { ...sandbox, cwd, hide: options.hide ?? [] }))
         yield* trySandbox(confined)
         return confined
       })
     }
   }
 
-  return backendFor({ cwd: options.cwd, passEnv: options.passEnv }, UNCONFINED)
+  return backendFor({ cwd: options.cwd, env: options.env, passEnv: options.passEnv }, UNCONFINED)
 })
 
 /** The capture belongs to the backend, so a caller that is interrupted does not waste it. */

@@ -21,6 +21,9 @@ import { defaultShell } from "../process/shells.ts"
 const TIME_LIMIT = 5000
 const GRACE = 100
 
+/** A profile that is cut short can leave a lock that hangs the user's own shells, as pyenv's does. So it may finish first. */
+const TIME_TO_FINISH = 2000
+
 /** More than the largest environment. What a profile prints before that is dropped. */
 const MAX_OUTPUT = 4 * 1024 * 1024
 
@@ -104,7 +107,9 @@ const readEnvironment = Effect.fnUntraced(
       onStderr: () => {}
     })
     yield* Effect.addFinalizer(() => terminate("SIGTERM", GRACE))
-    const text = yield* Effect.raceAll([Deferred.await(dumped), Effect.as(Effect.exit(Deferred.await(exited)), "")])
+    const finished = Effect.raceAll([Deferred.await(dumped), Effect.as(Effect.exit(Deferred.await(exited)), "")])
+    yield* Effect.addFinalizer(() => Effect.raceAll([finished, realSleep(TIME_TO_FINISH)]))
+    const text = yield* finished
     const pairs = text.split("\0").flatMap((pair) => {
       const equals = pair.indexOf("=")
       return equals > 0 ? [[pair.slice(0, equals), pair.slice(equals + 1)] as const] : []

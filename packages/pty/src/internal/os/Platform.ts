@@ -22,7 +22,7 @@ export const detectPlatform: Effect.Effect<Platform, SpawnFailed> = Effect.gen(f
   for (const [key, name] of Object.entries(OTHER_RUNTIMES)) {
     if (process.versions[key] === undefined) continue
     return yield* unsupported(
-      `Commands cannot be started from ${name}. Run this program on Node, or connect it to "unified-exec mcp" running on Node.`
+      `Commands cannot be started from ${name}. Run this program on Node, or use a host that does: NodeRemoteShell.layer({ durable: true }), or the option remote of openShell.`
     )
   }
   yield* Effect.try({

@@ -23,6 +23,7 @@ export interface Libc {
   readonly poll: (entries: Uint8Array, count: number, timeout: number) => number
   readonly tcgetattr: (fd: number, termios: Uint8Array) => number
   readonly tcflush: (fd: number, queue: number) => number
+  readonly flock: (fd: number, operation: number) => number
   readonly getsid: (pid: number) => number
   readonly waitpid: (pid: number, status: Int32Array, options: number) => number
   readonly prlimit:
@@ -73,6 +74,7 @@ const load = (): Libc => {
     poll: bind("int poll(void *, unsigned long, int)"),
     tcgetattr: bind("int tcgetattr(int, void *)"),
     tcflush: bind("int tcflush(int, int)"),
+    flock: bind("int flock(int, int)"),
     getsid: bind("int getsid(int)"),
     waitpid: bind("int waitpid(int, void *, int)"),
     prlimit: optional("int prlimit(int, int, void *, void *)"),

@@ -40,9 +40,11 @@ export const existingDirectory = (
   })
 
 const isExecutable = (path: string): boolean =>
-  attempt(
-    () => statSync(path, { throwIfNoEntry: false })?.isFile() === true && accessSync(path, constants.X_OK) === undefined
-  ) === true
+  attempt(() => {
+    if (statSync(path, { throwIfNoEntry: false })?.isFile() !== true) return false
+    accessSync(path, constants.X_OK)
+    return true
+  }) === true
 
 /** Finds a program as `execvp` would. */
 export const findProgram = (

@@ -11,9 +11,11 @@ import { defaultShell, invokeShell } from "./shells.ts"
 const MAX_STRING_BYTES = 128 * 1024 - 1
 const MAX_TOTAL_BYTES = 900 * 1024
 
-/** What a command's variables come from, besides the host and the caller. */
+/** What a command's variables come from, besides the caller. */
 export interface Inheritance {
   readonly passEnv: ReadonlySet<string>
+  /** In place of the host's own. */
+  readonly env?: Environment | undefined
   /** What the user's profile sets, if the command is to have that. */
   readonly profile: Environment | undefined
 }
@@ -21,11 +23,11 @@ export interface Inheritance {
 /** Checks all that can be checked ahead, because on a terminal a failed `exec` would pass for the command's output. */
 export const planLaunch = Effect.fnUntraced(function* (
   request: SpawnRequest,
-  { passEnv, profile }: Inheritance,
+  { passEnv, profile, env: base }: Inheritance,
   root: string
 ): Effect.fn.Return<Launch, SpawnFailed> {
   const { command, cwd, login } = request
-  const inherited = withProfile(hostEnvironment(), profile)
+  const inherited = withProfile(base ?? hostEnvironment(), profile)
   const overrides = { ...request.env, PWD: cwd }
   const { env, withheld } = commandEnvironment(inherited, {
     overrides,
@@ -50,7 +52,7 @@ export const planLaunch = Effect.fnUntraced(function* (
 const withProfile = (host: Environment, profile: Environment | undefined): Environment => {
   if (profile === undefined) return host
   const path = profile["PATH"]
-  return { ...host, ...profile, ...(path !== undefined && { PATH: mergePaths(host["PATH"] ?? "", path) }) }
+  return { ...profile, ...host, ...(path !== undefined && { PATH: mergePaths(host["PATH"] ?? "", path) }) }
 }
 
 const findShell = (

@@ -1,6 +1,7 @@
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import * as Fiber from "effect/Fiber"
 import * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import { ServiceClosed } from "@unified-exec/core/Errors"
@@ -61,6 +62,7 @@ export interface PromiseShell extends AsyncDisposable {
   send(id: SessionId, request: SendRequest, options?: Cancellable): Promise<void>
   /** Starts when the loop over it does. Leaving the loop stops it. */
   follow(id: SessionId, request?: FollowRequest, options?: Cancellable): AsyncIterable<OutputChunk>
+  attach(id: SessionId, options?: Cancellable): AsyncIterable<Uint8Array>
   watch(request?: WatchRequest, options?: Cancellable): AsyncIterable<Notice>
   waitAny(request?: WaitRequest, options?: Cancellable): Promise<Waited>
   takeEnds(): Promise<ReadonlyArray<Notice>>
@@ -144,10 +146,10 @@ const wrap = ({ shell, pause }: Tenant, setup: Setup, scope: Scope.Scope, close:
 
   const events = (id?: SessionId): AsyncIterable<Event> => {
     const subscription = Scope.makeUnsafe()
-    const subscribed = Effect.runSyncExit(
-      Scope.provide(id === undefined ? shell.events() : shell.events(id), subscription)
+    const subscribed = Effect.runFork(Scope.provide(id === undefined ? shell.events() : shell.events(id), subscription))
+    return Stream.toAsyncIterable(
+      Stream.ensuring(Stream.unwrap(Fiber.join(subscribed)), Scope.close(subscription, Exit.void))
     )
-    return Stream.toAsyncIterable(Stream.ensuring(Stream.unwrap(subscribed), Scope.close(subscription, Exit.void)))
   }
 
   return {
@@ -157,6 +159,7 @@ const wrap = ({ shell, pause }: Tenant, setup: Setup, scope: Scope.Scope, close:
     send: (id, request, cancel) => run(shell.send(id, request), cancel),
     run: runCommand,
     follow: (id, request, cancel) => iterate(shell.follow(id, request), cancel),
+    attach: (id, cancel) => iterate(shell.attach(id), cancel),
     watch: (request, cancel) => iterate(shell.watch(request), cancel),
     waitAny: (request, cancel) => run(shell.waitAny(request), cancel),
     takeEnds: () => run(shell.takeEnds),

@@ -28,7 +28,7 @@ import { sandboxVariables } from "./variables.ts"
 
 export const makeConfinement = Effect.fnUntraced(function* (
   start: Starter,
-  options: SandboxOptions & Pick<Workspace, "cwd">
+  options: SandboxOptions & Pick<Workspace, "cwd"> & { readonly hide: ReadonlyArray<string> }
 ): Effect.fn.Return<Confinement, InvalidInput | SpawnFailed, Scope.Scope> {
   const programs = yield* findPrograms()
   const rules = yield* parseRules(options.allowHost ?? [])
@@ -57,7 +57,7 @@ export const makeConfinement = Effect.fnUntraced(function* (
       try: () => [
         ...gitMounts.flatMap(({ how, path }) => bind(how, path)),
         ...(options.allowUnixSockets ? hideSockets(namespaces.root, [process.cwd(), ...writable]) : []),
-        ...hideCredentials(namespaces.root)
+        ...hideCredentials(namespaces.root, options.hide)
       ],
       catch: spawnFailure
     })

@@ -10,9 +10,8 @@ const CREDENTIALS = `
   .split(/\s+/)
 
 /** Mounts over the credentials that exist now. `root` is the sandbox's file system, as the host reaches it. */
-export const hideCredentials = (root: string): Array<string> =>
-  CREDENTIALS.flatMap((name) => {
-    const path = join(homedir(), name)
+export const hideCredentials = (root: string, others: ReadonlyArray<string>): Array<string> =>
+  [...CREDENTIALS.map((name) => join(homedir(), name)), ...others].flatMap((path) => {
     const real = existsSync(path) ? realpathSync.native(path) : undefined
     if (real === undefined || !existsSync(root + real)) return []
     return statSync(real).isDirectory() ? ["--tmpfs", real, "--remount-ro", real] : ["--ro-bind", "/dev/null", real]

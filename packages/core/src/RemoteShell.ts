@@ -1,0 +1,134 @@
+/**
+ * A `UnifiedExec` whose commands run on a `ShellServer`. It resumes a lost connection, and runs nothing twice.
+ * `@unified-exec/pty/NodeRemoteShell` has the transports.
+ */
+import * as Context from "effect/Context"
+import * as Deferred from "effect/Deferred"
+import type * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Schema from "effect/Schema"
+import type * as Scope from "effect/Scope"
+import { type Caller, makeCaller, type Surrounding } from "./internal/remote/Caller.ts"
+import { dial, type Transport } from "./internal/remote/dial.ts"
+import { AskedWorkspace, type Hello, type Refusal, type TenantInfo } from "./internal/remote/handshake.ts"
+import { makeLink } from "./internal/remote/Link.ts"
+import { makeLosses } from "./internal/remote/Losses.ts"
+import { makeRemoteShell } from "./internal/remote/remoteShell.ts"
+import { millis } from "./internal/runtime/clock.ts"
+import { Time } from "./internal/schema/Time.ts"
+import { validator } from "./internal/schema/validate.ts"
+import { makeAuthorize } from "./internal/shell/authorize.ts"
+import { LimitOptions } from "./Limits.ts"
+import { Pause } from "./Pause.ts"
+import { policiesWith, type Rules } from "./Policy.ts"
+import type { Workspace } from "./ProcessBackend.ts"
+import type { Tenant } from "./ShellHost.ts"
+import { UnifiedExec } from "./UnifiedExec.ts"
+
+export type { TenantInfo, Transport }
+export type ConnectError = Refusal
+
+const DEFAULT_PATIENCE = "10 seconds"
+
+export interface Options extends Workspace {
+  /** A later client with the same name finds its sessions. Without a name, they end when this client closes. */
+  readonly tenant?: string | undefined
+  /** Uses a tenant that exists, as it is, and makes none. */
+  readonly join?: boolean | undefined
+  /** Applies as well as the host's, and as one that is provided to the layer. */
+  readonly policy?: Rules | undefined
+  /** `false` keeps the variables of the user's profile from this client's commands. */
+  readonly profile?: boolean | undefined
+  /** How long a call waits for a lost connection to come back. The default is 10 seconds. */
+  readonly patience?: Duration.Input | undefined
+  /** These lower the host's. All other limits belong to the host. */
+  readonly limits?: Pick<LimitOptions, "maxPollWait" | "maxOutputTokens"> | undefined
+}
+
+const validate = validator(
+  "options of a remote shell (monitors, the log and most limits belong to its host)",
+  Schema.Struct({
+    ...AskedWorkspace.fields,
+    tenant: Schema.optional(Schema.NonEmptyString.check(Schema.isMaxLength(4096))),
+    join: Schema.optional(Schema.Boolean),
+    policy: Schema.optional(Schema.Unknown),
+    profile: Schema.optional(Schema.Boolean),
+    patience: Schema.optional(Time),
+    limits: Schema.optional(
+      Schema.Struct({
+        maxPollWait: LimitOptions.fields.maxPollWait,
+        maxOutputTokens: LimitOptions.fields.maxOutputTokens
+      })
+    )
+  })
+)
+
+export const make = Effect.fnUntraced(function* (
+  transport: Transport,
+  options: Options = {}
+): Effect.fn.Return<Tenant, ConnectError, Scope.Scope> {
+  const {
+    tenant,
+    join,
+    profile = true,
+    patience = DEFAULT_PATIENCE,
+    limits = {},
+    cwd,
+    env,
+    passEnv,
+    sandbox
+  } = yield* validate(options)
+  const client = crypto.randomUUID()
+  const keys = { pending: new Set<number>(), settled: new Set<number>(), cancelled: new Set<number>() }
+  const losses = yield* makeLosses(transport.name)
+
+  let announced: ReadonlyArray<number> = []
+  const hello = Effect.sync((): Hello => {
+    announced = [...keys.cancelled]
+    const workspace = join ? undefined : { cwd, env, passEnv, sandbox }
+    return { _tag: "Enter", client, tenant, workspace, pending: [...keys.pending], cancelled: announced }
+  })
+  const link = yield* makeLink(transport, {
+    hello,
+    patience: millis(patience),
+    onWelcome: (welcome) =>
+      Effect.map(losses.onWelcome(welcome), () => announced.forEach((key) => keys.cancelled.delete(key)))
+  })
+
+  // The pause and the caller each need the other.
+  const ready = yield* Deferred.make<Caller>()
+  const holdHost = Deferred.await(ready).pipe(
+    Effect.flatMap(({ open }) => Effect.flatten(open({ rpc: (rpcs) => rpcs.Pause, request: {} }))),
+    Effect.ignore
+  )
+  const pause = yield* Pause.makeWith(holdHost)
+  const policies = yield* policiesWith(options.policy)
+  const authorize = yield* makeAuthorize(pause, policies)
+  const decide: Surrounding["decide"] = (action) =>
+    Effect.match(authorize(action), { onSuccess: () => undefined, onFailure: ({ reason }) => reason })
+  const surrounding = Effect.map(Effect.all([pause.clock, policiesWith()]), ([{ isInsidePause }, ofCall]) => ({
+    isInsidePause,
+    decide: policies.length + ofCall.length > 0 ? decide : undefined
+  }))
+  const caller = yield* makeCaller(link, losses, keys, surrounding)
+  yield* Deferred.succeed(ready, caller)
+
+  const { maxOutputTokens, maxPollWait } = limits
+  const own = { maxOutputTokens, maxPollWait: maxPollWait === undefined ? undefined : millis(maxPollWait) }
+  return { pause, shell: makeRemoteShell({ caller, losses, setup: link.first.setup, limits: own, profile }) }
+})
+
+export const layer = (transport: Transport, options?: Options): Layer.Layer<UnifiedExec | Pause, ConnectError> =>
+  Layer.effectContext(
+    Effect.map(make(transport, options), ({ shell, pause }) =>
+      Context.add(Context.make(UnifiedExec, shell), Pause, pause)
+    )
+  )
+
+/** A host's tenants and their sessions. Looking renews no lease. */
+export const overview = (transport: Transport): Effect.Effect<ReadonlyArray<TenantInfo>, ConnectError> =>
+  dial(transport, Effect.succeed({ _tag: "Overview" })).pipe(
+    Effect.map(({ answer }) => (answer._tag === "Overview" ? answer.tenants : [])),
+    Effect.scoped
+  )

@@ -1,0 +1,136 @@
+/**
+ * Serves a `ShellHost` to `RemoteShell` clients, over any connections. It owns the tenants, which outlive their clients.
+ * `@unified-exec/pty/NodeShellServer` listens for it.
+ */
+import type * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import * as Ref from "effect/Ref"
+import * as Schema from "effect/Schema"
+import type * as Scope from "effect/Scope"
+import type * as Socket from "effect/socket/Socket"
+import { HostUnavailable, InvalidInput } from "./Errors.ts"
+import { excessOf } from "./internal/remote/confinement.ts"
+import { type Answer, AnswerLine, type Enter, GREETING, HelloLine } from "./internal/remote/handshake.ts"
+import { serveRpc } from "./internal/remote/serveRpc.ts"
+import { makeTenants } from "./internal/remote/Tenants.ts"
+import { makeWire, type Wire } from "./internal/remote/Wire.ts"
+import { completesWithin, millis } from "./internal/runtime/clock.ts"
+import { Notifier } from "./internal/runtime/Notifier.ts"
+import type { Workspace } from "./ProcessBackend.ts"
+import { ShellHost } from "./ShellHost.ts"
+
+const DEFAULT_LEASE = "1 hour"
+
+const MAX_CONNECTIONS = 1024
+const MAX_HELLO_BYTES = 2 * 1024 * 1024
+const HELLO_TIME = "30 seconds"
+
+export interface Options {
+  /** How long a tenant outlives its last client. The default is 1 hour. */
+  readonly lease?: Duration.Input | undefined
+  /** What the `ShellHost` gives its tenants. A client can narrow it, and never widen it. */
+  readonly workspace?: Omit<Workspace, "env"> | undefined
+  /** Makes a path absolute and follows its links. A relative one starts at `base`, if there is one. */
+  readonly realPath?: ((path: string, base: string | undefined) => Effect.Effect<string, InvalidInput>) | undefined
+}
+
+export interface ShellServer {
+  /** Serves one connection until it ends. With `onlyTenant`, that is all that the client can see or use. */
+  readonly serve: (socket: Socket.Socket, access?: { readonly onlyTenant?: string | undefined }) => Effect.Effect<void>
+  /** Completes when there has been no tenant and no connection for this long. */
+  readonly awaitIdle: (time: Duration.Input) => Effect.Effect<void>
+}
+
+export const make = Effect.fnUntraced(function* (
+  options: Options = {}
+): Effect.fn.Return<ShellServer, InvalidInput, ShellHost | Scope.Scope> {
+  const { lease = DEFAULT_LEASE, realPath = (path) => Effect.succeed(path) } = options
+  const hostId = crypto.randomUUID()
+  const changed = new Notifier()
+  const tenants = yield* makeTenants(yield* ShellHost, millis(lease), changed)
+  const connections = yield* Ref.make(0)
+
+  const withRealPaths = Effect.fnUntraced(function* (workspace: Workspace, base: string | undefined) {
+    const { sandbox } = workspace
+    const cwd = yield* realPath(workspace.cwd ?? base ?? ".", base)
+    const allowWrite = yield* Effect.forEach(sandbox?.allowWrite ?? [], (path) => realPath(path, cwd))
+    return { ...workspace, cwd, sandbox: sandbox && { ...sandbox, allowWrite } }
+  })
+  const own = yield* withRealPaths(options.workspace ?? {}, undefined)
+
+  const grant = Effect.fnUntraced(function* (asked: Workspace) {
+    const real = yield* withRealPaths(asked, own.cwd)
+    const granted = { ...real, sandbox: real.sandbox ?? own.sandbox, passEnv: real.passEnv ?? own.passEnv }
+    // A client that brings its own variables may let those through.
+    const excess = excessOf(granted, asked.env === undefined ? own : { ...own, passEnv: granted.passEnv })
+    if (excess !== undefined) return yield* new InvalidInput({ message: `This host does not allow ${excess}.` })
+    return granted
+  })
+
+  const admit = Effect.fnUntraced(function* (hello: Enter, onlyTenant: string | undefined) {
+    const named = hello.tenant ?? onlyTenant
+    if (onlyTenant !== undefined && named !== onlyTenant) {
+      return yield* refuse(`This token is for the tenant ${JSON.stringify(onlyTenant)} alone.`)
+    }
+    const workspace = hello.workspace && (yield* grant(hello.workspace))
+    const name = named ?? `client ${hello.client.slice(0, 8)}`
+    const owner = named === undefined ? hello.client : undefined
+    const served = yield* tenants.enter({ name, workspace, owner })
+    return { ...served, ...(yield* served.clients.visit(hello)) }
+  })
+
+  const converse = Effect.fnUntraced(function* (wire: Wire, onlyTenant: string | undefined) {
+    const answer = (message: Answer) => Effect.flatMap(Schema.encodeEffect(AnswerLine)(message), wire.writeLine)
+    yield* wire.writeLine(GREETING)
+    const hello = yield* wire
+      .readLine(MAX_HELLO_BYTES)
+      .pipe(Effect.flatMap(Schema.decodeEffect(HelloLine)), Effect.timeout(HELLO_TIME))
+    if ((yield* Ref.get(connections)) > MAX_CONNECTIONS) {
+      return yield* answer({
+        _tag: "Refused",
+        error: refuse(`The host has ${MAX_CONNECTIONS} connections, its limit.`)
+      })
+    }
+    if (hello._tag === "Overview") {
+      const visible = (yield* tenants.overview).filter(({ name }) => (onlyTenant ?? name) === name)
+      return yield* answer({ _tag: "Overview", tenants: visible })
+    }
+    const admitted = yield* Effect.result(admit(hello, onlyTenant))
+    if (admitted._tag === "Failure") return yield* answer({ _tag: "Refused", error: admitted.failure })
+    const { tenantId, clientId, shell, handlers, replaced, ended } = admitted.success
+    const welcome = Effect.flatMap(shell.setup, (setup) =>
+      answer({ _tag: "Welcome", hostId, tenantId, clientId, setup })
+    )
+    yield* Effect.raceFirst(Effect.andThen(welcome, serveRpc(wire, handlers)), Effect.raceAll([replaced, ended]))
+  }, Effect.scoped)
+
+  const count = (change: number): Effect.Effect<void> =>
+    Effect.map(
+      Ref.update(connections, (before) => before + change),
+      () => changed.notify()
+    )
+  const isIdle = (): boolean => tenants.count() === 0 && Ref.getUnsafe(connections) === 0
+
+  return {
+    serve: (socket, access) =>
+      Effect.acquireRelease(count(1), () => count(-1)).pipe(
+        Effect.andThen(makeWire(socket)),
+        Effect.flatMap((wire) => converse(wire, access?.onlyTenant)),
+        Effect.scoped,
+        // What goes wrong with one connection ends it, and no more.
+        Effect.ignore,
+        Effect.catchDefect((defect) => Effect.logWarning("A connection failed", defect))
+      ),
+    awaitIdle: Effect.fnUntraced(function* (time) {
+      do yield* changed.until(isIdle)
+      while (
+        yield* completesWithin(
+          changed.until(() => !isIdle()),
+          millis(time)
+        )
+      )
+    })
+  }
+})
+
+const refuse = (message: string): HostUnavailable => new HostUnavailable({ reason: "refused", message })

@@ -1,0 +1,134 @@
+import * as Deferred from "effect/Deferred"
+import * as Effect from "effect/Effect"
+import * as Latch from "effect/Latch"
+import * as Ref from "effect/Ref"
+import type * as Scope from "effect/Scope"
+import { HostUnavailable } from "../../Errors.ts"
+import { completesWithin, timer } from "../runtime/clock.ts"
+import { Notifier } from "../runtime/Notifier.ts"
+import { type Client, dial, makeClient, type Transport } from "./dial.ts"
+import type { Hello, Refusal, Welcome } from "./handshake.ts"
+import type { Wire } from "./Wire.ts"
+
+/** Milliseconds between attempts to connect. They double, up to one limit while a call waits and another while none does. */
+const FIRST_DELAY = 10
+const MAX_DELAY = { wanted: 1000, idle: 30_000 }
+
+/** A host gets this long to end the tenant's processes when the client leaves. */
+const LEAVE_TIME = 10_000
+
+export interface Connection extends Welcome, Pick<Wire, "lost" | "giveUp" | "isLost"> {
+  readonly client: Client
+}
+
+/** A connection to one tenant that is made anew whenever it is lost. */
+export interface Link {
+  readonly first: Welcome
+  readonly current: () => Connection | undefined
+  /** Waits for a connection, for no longer than the link's patience. */
+  readonly connected: Effect.Effect<Connection, HostUnavailable>
+}
+
+export interface LinkOptions {
+  readonly hello: Effect.Effect<Hello>
+  readonly patience: number
+  /** Runs before any call can use the new connection. */
+  readonly onWelcome: (welcome: Welcome) => Effect.Effect<void>
+}
+
+interface State {
+  readonly connection?: Connection
+  readonly failure?: Refusal
+  readonly isClosed?: boolean
+}
+
+/** It fails if the first connection does. Closing the scope takes leave of the host. */
+export const makeLink = Effect.fnUntraced(function* (
+  transport: Transport,
+  { hello, patience, onWelcome }: LinkOptions
+): Effect.fn.Return<Link, Refusal, Scope.Scope> {
+  const state = yield* Ref.make<State>({})
+  const changed = new Notifier()
+  const set = (next: State): Effect.Effect<void> =>
+    Effect.map(
+      Ref.update(state, (before) => ({ ...next, isClosed: before.isClosed === true || next.isClosed === true })),
+      () => changed.notify()
+    )
+  const first = yield* Deferred.make<Welcome, Refusal>()
+  const wanted = yield* Latch.make()
+
+  const current: Link["current"] = () => {
+    const { connection } = Ref.getUnsafe(state)
+    return connection?.isLost() === false ? connection : undefined
+  }
+
+  const connectUntilLost = Effect.gen(function* () {
+    const { wire, answer } = yield* dial(transport, hello)
+    if (answer._tag !== "Welcome") return yield* Effect.die("The host answered another question")
+    const client = yield* makeClient(wire)
+    yield* Effect.addFinalizer(() => Effect.sync(wire.giveUp))
+    yield* onWelcome(answer)
+    yield* set({ connection: { ...answer, ...wire, client } })
+    yield* Deferred.succeed(first, answer)
+    yield* Effect.andThen(wire.lost, set({}))
+  }).pipe(Effect.scoped)
+
+  const keepConnected = Effect.gen(function* () {
+    for (let delay = FIRST_DELAY; !Ref.getUnsafe(state).isClosed; delay = Math.min(MAX_DELAY.idle, 2 * delay)) {
+      yield* wanted.close
+      const failure = yield* Effect.match(connectUntilLost, { onSuccess: () => undefined, onFailure: (error) => error })
+      if (failure === undefined) delay = FIRST_DELAY
+      else if (yield* Deferred.fail(first, failure)) return
+      else yield* set({ failure })
+      const soon = Effect.andThen(wanted.await, Effect.sleep(Math.min(delay, MAX_DELAY.wanted)))
+      yield* Effect.raceAll([Effect.sleep(delay), soon])
+    }
+  })
+  yield* Effect.forkScoped(Effect.onError(keepConnected, (cause) => Deferred.failCause(first, cause)))
+
+  yield* Effect.addFinalizer(
+    Effect.fnUntraced(function* () {
+      const connection = current()
+      yield* set({ isClosed: true })
+      if (connection === undefined) return
+      yield* completesWithin(Effect.raceAll([Effect.exit(connection.client.Leave()), connection.lost]), LEAVE_TIME)
+    })
+  )
+
+  const awaitConnection = Effect.gen(function* () {
+    const before = Ref.getUnsafe(state).failure
+    while (true) {
+      const { failure, isClosed } = Ref.getUnsafe(state)
+      const connection = current()
+      if (isClosed) return yield* new HostUnavailable({ reason: "refused", message: "This client has closed." })
+      if (connection !== undefined) return connection
+      // A host that is there and says no will not change its mind.
+      if (failure !== undefined && failure !== before && !isUnreachable(failure)) return yield* asUnavailable(failure)
+      const next = changed.next()
+      yield* Effect.andThen(wanted.open, next)
+    }
+  })
+
+  const outOfPatience = Effect.flatMap(timer(patience), () => {
+    const why = Ref.getUnsafe(state).failure?.message ?? `The connection to ${transport.name} is lost.`
+    return new HostUnavailable({
+      reason: "unreachable",
+      message: `${why} Gave up after ${patience / 1000} s; the call may or may not have run.`
+    })
+  })
+
+  return {
+    first: yield* Deferred.await(first),
+    current,
+    connected: Effect.suspend(() => {
+      const connection = current()
+      return connection === undefined ? Effect.raceFirst(awaitConnection, outOfPatience) : Effect.succeed(connection)
+    })
+  }
+})
+
+const isUnreachable = (failure: Refusal): boolean =>
+  failure._tag === "HostUnavailable" && failure.reason === "unreachable"
+
+const asUnavailable = (failure: Refusal): HostUnavailable =>
+  failure._tag === "HostUnavailable" ? failure : new HostUnavailable({ reason: "refused", message: failure.message })

@@ -1,0 +1,74 @@
+import * as Effect from "effect/Effect"
+import * as Ref from "effect/Ref"
+import { HostUnavailable } from "../../Errors.ts"
+import type { SessionId } from "../../SessionInfo.ts"
+import type { Welcome } from "./handshake.ts"
+
+/** A tenant's ids count up, so two numbers stand for all that a client has seen. */
+type Ids = readonly [lowest: number, highest: number]
+
+const NO_IDS: Ids = [Infinity, -Infinity]
+const includes = ([lowest, highest]: Ids, id: SessionId): boolean => id >= lowest && id <= highest
+
+/** What a client has lost by a host's restart or by its own long absence, and whether its caller knows. */
+export interface Losses {
+  readonly onWelcome: (welcome: Welcome) => Effect.Effect<void>
+  readonly see: (id: SessionId) => Effect.Effect<void>
+  /** Fails once after a loss. It always fails for a session that was lost, whose id could now be another's. */
+  readonly check: (id: SessionId | undefined) => Effect.Effect<void, HostUnavailable>
+  /** The error for a call that was under way. With `tells`, the caller then counts as told. */
+  readonly interrupted: (tells: boolean) => Effect.Effect<never, HostUnavailable>
+}
+
+interface State {
+  readonly last?: Welcome
+  readonly seen: Ids
+  readonly lost: Ids
+  readonly loss?: HostUnavailable
+  readonly isUntold: boolean
+}
+
+const FORGOTTEN_CALL = "This client was away so long that the host forgot its calls. Its sessions are still there."
+
+export const makeLosses = Effect.fnUntraced(function* (host: string): Effect.fn.Return<Losses> {
+  const state = yield* Ref.make<State>({ seen: NO_IDS, lost: NO_IDS, isUntold: false })
+  const forgotten = yield* Ref.make(new HostUnavailable({ reason: "expired", message: FORGOTTEN_CALL }))
+  const told = Ref.update(state, (before) => ({ ...before, isUntold: false }))
+
+  const lossOf = (isRestart: boolean): HostUnavailable =>
+    new HostUnavailable({
+      reason: isRestart ? "restarted" : "expired",
+      message: `All sessions are gone, because ${isRestart ? `${host} has restarted` : "this client was away for longer than its lease"}. New commands will run.`
+    })
+
+  return {
+    onWelcome: Effect.fnUntraced(function* (welcome) {
+      const { last, seen } = yield* Ref.getAndUpdate(state, (before) => ({ ...before, last: welcome }))
+      if (last === undefined || last.clientId === welcome.clientId) return
+      if (last.tenantId === welcome.tenantId) {
+        return yield* Ref.set(forgotten, new HostUnavailable({ reason: "expired", message: FORGOTTEN_CALL }))
+      }
+      const loss = lossOf(last.hostId !== welcome.hostId)
+      yield* Ref.set(forgotten, loss)
+      yield* Ref.update(state, ({ lost }) => ({
+        last: welcome,
+        seen: NO_IDS,
+        lost: seen === NO_IDS ? lost : seen,
+        loss,
+        isUntold: true
+      }))
+    }),
+    see: (id) =>
+      Ref.update(state, (before): State => ({
+        ...before,
+        seen: [Math.min(before.seen[0], id), Math.max(before.seen[1], id)]
+      })),
+    check: (id) =>
+      Effect.flatMap(Ref.get(state), ({ seen, lost, loss, isUntold }) => {
+        const isLost = id !== undefined && includes(lost, id) && !includes(seen, id)
+        return loss !== undefined && (isUntold || isLost) ? Effect.andThen(told, loss) : Effect.void
+      }),
+    interrupted: (tells) =>
+      Effect.andThen(tells ? told : Effect.void, Effect.flatten(Effect.map(Ref.get(forgotten), Effect.fail)))
+  }
+})

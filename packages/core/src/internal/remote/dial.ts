@@ -1,0 +1,80 @@
+import * as Effect from "effect/Effect"
+import * as RpcClient from "effect/rpc/RpcClient"
+import type { RpcClientError } from "effect/rpc/RpcClientError"
+import * as Schedule from "effect/Schedule"
+import * as Schema from "effect/Schema"
+import type * as Scope from "effect/Scope"
+import * as Socket from "effect/socket/Socket"
+import { HostUnavailable } from "../../Errors.ts"
+import { PROTOCOL, serialization, ShellRpcs } from "./contract.ts"
+import { type Answer, AnswerLine, ANY_GREETING, type Hello, HelloLine, type Refusal } from "./handshake.ts"
+import { makeWire, type Wire } from "./Wire.ts"
+
+/** A way to a host. */
+export interface Transport {
+  /** For messages, such as "the host at /run/shell.sock". */
+  readonly name: string
+  /** Makes a new connection, which lasts until the scope closes. */
+  readonly open: Effect.Effect<Socket.Socket, HostUnavailable, Scope.Scope>
+  /** What else is known of the last failure, such as what ssh printed. */
+  readonly diagnosis?: Effect.Effect<string> | undefined
+}
+
+/** ssh may take long to log in, and a host to set up a sandbox. */
+const HANDSHAKE_TIME = "30 seconds"
+const MAX_BANNER_BYTES = 64 * 1024
+const MAX_ANSWER_BYTES = 64 * 1024 * 1024
+
+/** A host that does not answer for this long is taken to be lost. */
+const PING_TIMEOUT = "15 seconds"
+
+export type Client = RpcClient.RpcClient<ShellRpcs, RpcClientError>
+
+/** Connects, and says hello. `hello` is run when the host has greeted. */
+export const dial = (
+  transport: Transport,
+  hello: Effect.Effect<Hello>
+): Effect.Effect<
+  { readonly wire: Wire; readonly answer: Exclude<Answer, { _tag: "Refused" }> },
+  Refusal,
+  Scope.Scope
+> => {
+  const unreachable = (why: string): Effect.Effect<never, HostUnavailable> =>
+    Effect.flatMap(transport.diagnosis ?? Effect.succeed(""), (more) => {
+      const message = `Could not reach ${transport.name}: ${more.trim() || why}`
+      return new HostUnavailable({ reason: "unreachable", message })
+    })
+
+  return Effect.gen(function* () {
+    const wire = yield* makeWire(yield* transport.open)
+    let version: string | undefined
+    while (version === undefined) version = ANY_GREETING.exec(yield* wire.readLine(MAX_BANNER_BYTES))?.[1]
+    if (Number(version) !== PROTOCOL) {
+      return yield* new HostUnavailable({
+        reason: "version",
+        message: `This client speaks protocol ${PROTOCOL}, and ${transport.name} speaks ${version}. Run the same version of unified-exec on both sides.`
+      })
+    }
+    yield* wire.writeLine(yield* Schema.encodeEffect(HelloLine)(yield* hello))
+    const answer = yield* Schema.decodeEffect(AnswerLine)(yield* wire.readLine(MAX_ANSWER_BYTES))
+    return answer._tag === "Refused" ? yield* answer.error : { wire, answer }
+  }).pipe(
+    Effect.timeout(HANDSHAKE_TIME),
+    Effect.catchTags({
+      SocketError: ({ reason }) =>
+        unreachable(reason._tag === "SocketCloseError" ? "it closed the connection." : reason.message),
+      SchemaError: () => unreachable("its answer made no sense."),
+      TimeoutError: () => unreachable(`it did not answer in ${HANDSHAKE_TIME}.`)
+    })
+  )
+}
+
+/** The connection is not opened again: a new one needs a new handshake. */
+export const makeClient = Effect.fnUntraced(function* (wire: Wire): Effect.fn.Return<Client, never, Scope.Scope> {
+  const protocol = yield* RpcClient.makeProtocolSocket({
+    retryPolicy: Schedule.recurs(0),
+    pingTimeout: PING_TIMEOUT,
+    onPingTimeout: Effect.sync(wire.giveUp)
+  }).pipe(Effect.provideService(Socket.Socket, wire.socket), Effect.provide(serialization))
+  return yield* Effect.provideService(RpcClient.make(ShellRpcs, { disableTracing: true }), RpcClient.Protocol, protocol)
+})

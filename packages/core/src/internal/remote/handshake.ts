@@ -1,0 +1,63 @@
+/**
+ * Three lines of plain text, so that two versions can tell each other apart: the host's greeting, the client's hello,
+ * and the host's answer. A connection then serves one tenant of one run of the host.
+ */
+import * as Schema from "effect/Schema"
+import { HostUnavailable, InvalidInput, ServiceClosed, SpawnFailed } from "../../Errors.ts"
+import { SessionInfo } from "../../SessionInfo.ts"
+import { Setup } from "../../Setup.ts"
+import { Keys, PROTOCOL } from "./contract.ts"
+
+export const GREETING = `unified-exec host, protocol ${PROTOCOL}`
+
+/** A login banner may come first, even on the same line. */
+export const ANY_GREETING = /unified-exec host, protocol (\d+)$/
+
+const strings = Schema.optional(Schema.Array(Schema.String))
+
+export const AskedWorkspace = Schema.Struct({
+  cwd: Schema.optional(Schema.String),
+  env: Schema.optional(Schema.Record(Schema.String, Schema.String)),
+  passEnv: strings,
+  sandbox: Schema.optional(
+    Schema.Struct({ allowHost: strings, allowWrite: strings, allowUnixSockets: Schema.optional(Schema.Boolean) })
+  )
+})
+
+export const Hello = Schema.TaggedUnion({
+  Overview: {},
+  Enter: {
+    client: Schema.String,
+    /** Without a name, the tenant is this client's own, and ends when it leaves. */
+    tenant: Schema.optional(Schema.String),
+    /** Without this, the tenant must exist already, and is taken as it is. */
+    workspace: Schema.optional(AskedWorkspace),
+    /** The client has the results of all its other calls. */
+    pending: Keys,
+    cancelled: Keys
+  }
+})
+export type Hello = typeof Hello.Type
+export type Enter = Extract<Hello, { readonly _tag: "Enter" }>
+
+export const TenantInfo = Schema.Struct({
+  name: Schema.String,
+  clients: Schema.Int,
+  sessions: Schema.Array(SessionInfo)
+})
+export type TenantInfo = typeof TenantInfo.Type
+
+export const Refusal = Schema.Union([HostUnavailable, InvalidInput, SpawnFailed, ServiceClosed])
+export type Refusal = typeof Refusal.Type
+
+export const Answer = Schema.TaggedUnion({
+  Refused: { error: Refusal },
+  Overview: { tenants: Schema.Array(TenantInfo) },
+  /** Each id is new when that thing is: the host's run, the tenant, and the host's record of this client. */
+  Welcome: { hostId: Schema.String, tenantId: Schema.String, clientId: Schema.String, setup: Setup }
+})
+export type Answer = typeof Answer.Type
+export type Welcome = Extract<Answer, { readonly _tag: "Welcome" }>
+
+export const HelloLine = Schema.fromJsonString(Schema.toCodecJson(Hello))
+export const AnswerLine = Schema.fromJsonString(Schema.toCodecJson(Answer))

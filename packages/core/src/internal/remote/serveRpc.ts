@@ -1,0 +1,73 @@
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as NetAddress from "effect/net/NetAddress"
+import * as RpcSerialization from "effect/rpc/RpcSerialization"
+import * as RpcServer from "effect/rpc/RpcServer"
+import * as SocketServer from "effect/socket/SocketServer"
+import { now, timer } from "../runtime/clock.ts"
+import { MAX_OPEN_CALLS } from "./CallTable.ts"
+import { serialization, ShellRpcs } from "./contract.ts"
+import type { Handlers } from "./handlers.ts"
+import type { Wire } from "./Wire.ts"
+
+/** A client pings every five seconds. One that is silent for this long has been stopped or cut off. */
+const MAX_SILENCE = 30_000
+
+/** Serves RPC until the connection is lost, falls silent, or breaks the protocol. */
+export const serveRpc = Effect.fnUntraced(function* (wire: Wire, handlers: Handlers) {
+  const giveUp = Effect.sync(wire.giveUp)
+  let requests = 0
+  const counted = <A, E, R>(request: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
+    Effect.acquireUseRelease(
+      Effect.sync(() => ++requests > 4 * MAX_OPEN_CALLS && wire.giveUp()),
+      () => request,
+      () => Effect.sync(() => requests--)
+    )
+
+  const protocol = yield* RpcServer.makeProtocolSocketServer.pipe(
+    Effect.provideService(SocketServer.SocketServer, {
+      address: NetAddress.unixPathAddress("connection"),
+      run: (handle) => Effect.andThen(Effect.exit(handle(wire.socket)), Effect.andThen(giveUp, Effect.never))
+    }),
+    Effect.provide(Layer.provide(strict(wire), serialization))
+  )
+  const server = RpcServer.make(ShellRpcs, {
+    disableTracing: true,
+    disableFatalDefects: true,
+    onRequest: counted,
+    onInvalidRequest: () => giveUp
+  }).pipe(Effect.provideService(RpcServer.Protocol, protocol), Effect.provideContext(handlers))
+
+  const silence = Effect.gen(function* () {
+    // Counted in beats, so that a host that was itself stopped does not drop all its clients when it goes on.
+    for (let beats = 0; beats < 6;) {
+      const since = yield* now
+      yield* timer(MAX_SILENCE / 6)
+      beats = wire.lastHeardAt() >= since ? 0 : beats + 1
+    }
+  })
+  yield* Effect.raceAll([server, wire.lost, silence])
+}, Effect.scoped)
+
+/** Effect would log a frame that does not decode, which may hold a secret, and read on. */
+const strict = (wire: Wire) =>
+  Layer.effect(
+    RpcSerialization.RpcSerialization,
+    RpcSerialization.RpcSerialization.useSync((inner) => ({
+      ...inner,
+      makeUnsafe: () => {
+        const { encode, decode } = inner.makeUnsafe()
+        return {
+          encode,
+          decode: (data) => {
+            try {
+              return decode(data)
+            } catch {
+              wire.giveUp()
+              return []
+            }
+          }
+        }
+      }
+    }))
+  )

@@ -1,0 +1,19 @@
+/** What checks each request. A remote client runs the same checks, so its errors are the same. */
+import { LogRequest } from "../../Log.ts"
+import * as Request from "../../Request.ts"
+import { validator } from "./validate.ts"
+
+export const validate = {
+  exec: validator("command", Request.ExecRequest),
+  run: validator("command", Request.RunRequest),
+  write: validator("write", Request.WriteRequest),
+  send: validator("input", Request.SendRequest),
+  poll: validator("poll", Request.PollRequest),
+  kill: validator("kill", Request.KillRequest),
+  resize: validator("size", Request.ResizeRequest),
+  follow: validator("follow", Request.FollowRequest),
+  readLog: validator("read of the log", LogRequest),
+  watch: validator("watch", Request.WatchRequest),
+  wait: validator("wait", Request.WaitRequest),
+  wake: validator("wake-ups", Request.WakeRequest)
+}

@@ -1,0 +1,36 @@
+import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
+import { follow, type Following } from "../output/follow.ts"
+import type { Output } from "../output/Output.ts"
+import { encode } from "../output/utf8.ts"
+import type { Display } from "./Display.ts"
+import { QueryFilter } from "./QueryFilter.ts"
+
+/** Leaves the alternate screen, resets the modes, and clears. A full reset would take the person's scrollback too. */
+const FRESH_SCREEN = "\x1b[?1049l\x1b[!p\x1b[H\x1b[2J"
+
+/** The screen, and then the output. A reader that falls so far behind that output is dropped gets the screen anew. */
+export const attach = (
+  output: Output,
+  display: Pick<Display, "snapshot">,
+  following: Omit<Following, "from">
+): Stream.Stream<Uint8Array> =>
+  Stream.unwrap(
+    Effect.gen(function* () {
+      const { text, offset: from } = yield* display.snapshot
+      const filter = new QueryFilter()
+      let next = from
+      let hasGap = false
+      return (yield* follow(output, { ...following, from })).pipe(
+        Stream.takeWhile(({ offset, bytes }) => {
+          hasGap = offset > next
+          next = offset + bytes.length
+          return !hasGap
+        }),
+        Stream.map(({ bytes }) => filter.pass(bytes)),
+        Stream.filter((bytes) => bytes.length > 0),
+        Stream.prepend([encode(FRESH_SCREEN + text)]),
+        Stream.concat(Stream.suspend(() => (hasGap ? attach(output, display, following) : Stream.empty)))
+      )
+    })
+  )

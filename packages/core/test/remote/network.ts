@@ -1,0 +1,115 @@
+/** A network in memory, under the test clock, whose connections can be cut, silenced or refused. */
+import { HostUnavailable, type Pause, type ShellHost } from "@unified-exec/core"
+import * as RemoteShell from "@unified-exec/core/RemoteShell"
+import * as ShellServer from "@unified-exec/core/ShellServer"
+import { type ScriptedBackend, TestShell } from "@unified-exec/test"
+import { Effect, Exit, Fiber, Layer, Queue, Scope } from "effect"
+import { Socket } from "effect/socket"
+
+const closed = () => new Socket.SocketError({ reason: new Socket.SocketCloseError({ code: 1006 }) })
+
+type Direction = "up" | "down"
+type Pipe = Queue.Queue<Uint8Array | string, Socket.SocketError>
+
+/** One client's way to the host. */
+export interface Line {
+  readonly transport: RemoteShell.Transport
+  /** What becomes of each message. */
+  fate: (direction: Direction) => "pass" | "lose" | "cut"
+  isDown: boolean
+  readonly cut: Effect.Effect<void>
+}
+
+export const makeNetwork = Effect.fnUntraced(function* <E>(
+  hostLayer: Layer.Layer<ShellHost, E>,
+  options?: ShellServer.Options
+) {
+  const scope = yield* Effect.scope
+  const boot = Effect.gen(function* () {
+    const own = yield* Scope.fork(scope)
+    const host = yield* Effect.orDie(Layer.buildWithScope(Layer.fresh(hostLayer), own))
+    const server = yield* ShellServer.make(options).pipe(Effect.provideContext(host), Scope.provide(own), Effect.orDie)
+    return { server, own: yield* Scope.fork(own), stop: Scope.close(own, Exit.void) }
+  })
+  let running = yield* boot
+
+  const line = (onlyTenant?: string): Line => {
+    let pipes: Array<Pipe> = []
+    const end = (ended: Array<Pipe>) => Effect.forEach(ended, (pipe) => Queue.fail(pipe, closed()), { discard: true })
+    const socket = (from: Pipe, to: Pipe, direction: Direction) => {
+      const write = (chunk: Uint8Array | string | Socket.CloseEvent) =>
+        Effect.suspend(() => {
+          const fate = self.fate(direction)
+          if (fate === "cut" || Socket.isCloseEvent(chunk)) return end([from, to])
+          return fate === "pass" ? Effect.asVoid(Queue.offer(to, chunk.slice())) : Effect.void
+        })
+      return Socket.make({
+        reader: Effect.succeed({ pull: Queue.takeAll(from), upgrade: () => Effect.void }),
+        writer: Effect.succeed({ write, writeAll: Effect.forEach(write) })
+      })
+    }
+    const open = Effect.gen(function* () {
+      if (self.isDown) return yield* new HostUnavailable({ reason: "unreachable", message: "The line is down." })
+      const [up, down] = [
+        yield* Queue.unbounded<Uint8Array | string, Socket.SocketError>(),
+        yield* Queue.unbounded<Uint8Array | string, Socket.SocketError>()
+      ]
+      pipes = [up, down]
+      const hangUp = (direction: Direction) =>
+        Effect.suspend(() => (self.fate(direction) === "lose" ? Effect.void : end([up, down])))
+      const serving = Effect.ensuring(running.server.serve(socket(up, down, "down"), { onlyTenant }), hangUp("down"))
+      yield* Effect.forkIn(serving, running.own)
+      yield* Effect.addFinalizer(() => hangUp("up"))
+      return socket(down, up, "up")
+    })
+    const self: Line = {
+      transport: { name: "the test's host", open },
+      fate: () => "pass",
+      isDown: false,
+      cut: Effect.suspend(() => end(pipes))
+    }
+    return self
+  }
+
+  /** A client in a scope of its own. `kill` ends it without a word to the host. */
+  const connect = Effect.fnUntraced(function* (clientOptions?: RemoteShell.Options, onlyTenant?: string) {
+    const own = yield* Scope.fork(yield* Effect.scope)
+    const its = line(onlyTenant)
+    const { shell, pause } = yield* Scope.provide(RemoteShell.make(its.transport, clientOptions), own)
+    const close = Scope.close(own, Exit.void)
+    const disconnect = Effect.suspend(() => {
+      its.isDown = true
+      return its.cut
+    })
+    const kill = (...fibers: Array<Fiber.Fiber<unknown, unknown>>) =>
+      Effect.all([disconnect, Effect.sleep(1), Fiber.interruptAll(fibers), close])
+    return { shell, pause: pause satisfies Pause["Service"], line: its, close, disconnect, kill }
+  })
+
+  const restart = Effect.gen(function* () {
+    yield* running.stop
+    running = yield* boot
+  })
+  const overview = Effect.suspend(() => RemoteShell.overview(line().transport))
+  return { connect, restart, overview, line, server: () => running.server }
+})
+
+export type Network = Effect.Success<ReturnType<typeof makeNetwork>>
+
+/** A test's body, with a scripted host behind the network. */
+export const onNetwork =
+  <Y extends Effect.Effect<unknown, unknown, Scope.Scope>>(
+    scripts: ScriptedBackend.Scripts,
+    body: (network: Network) => Generator<Y, void, never>,
+    { server, ...options }: TestShell.Options & { readonly server?: ShellServer.Options } = {}
+  ) =>
+  () =>
+    Effect.scoped(Layer.build(TestShell.layerHost(scripts))).pipe(
+      Effect.andThen(
+        makeNetwork(TestShell.layerHost(scripts, options), server).pipe(
+          Effect.flatMap((network) => Effect.scoped(Effect.gen(() => body(network)))),
+          Effect.scoped,
+          TestShell.run
+        )
+      )
+    )

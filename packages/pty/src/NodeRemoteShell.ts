@@ -1,0 +1,81 @@
+/**
+ * A `UnifiedExec` whose commands run on a host elsewhere. It needs no native module, and runs on Bun too.
+ *
+ * ```ts
+ * program.pipe(Effect.provide(NodeRemoteShell.layer({ command: "ssh box unified-exec host --stdio" })))
+ * ```
+ */
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Redacted from "effect/Redacted"
+import type * as Scope from "effect/Scope"
+import { InvalidInput } from "@unified-exec/core/Errors"
+import type { Pause } from "@unified-exec/core/Pause"
+import * as RemoteShell from "@unified-exec/core/RemoteShell"
+import type { Tenant } from "@unified-exec/core/ShellHost"
+import type { UnifiedExec } from "@unified-exec/core/UnifiedExec"
+import { existingDirectory } from "./internal/os/paths.ts"
+import { hostEnvironment } from "./internal/process/environment.ts"
+import { socketOf } from "./internal/remote/duplex.ts"
+import { connectToLocalHost } from "./internal/remote/localHost.ts"
+import { localHostSocket } from "./internal/remote/socketPath.ts"
+import { checkToken, readTokens } from "./internal/remote/tokens.ts"
+import { overCommand, overSocket, overWebSocket } from "./internal/remote/transports.ts"
+
+/** Where a host is. Give one of `durable`, `socket`, `command` and `url`. */
+export interface Address {
+  /** The user's own host on this machine, which is started if need be. The tenant is by default the directory. */
+  readonly durable?: boolean | undefined
+  readonly socket?: string | undefined
+  /** A shell line or a vector that has `unified-exec host --stdio` at its other end. */
+  readonly command?: string | ReadonlyArray<string> | undefined
+  /** `wss://…`, or `ws://…` on loopback. It needs `token`, or `tokenFile`, whose first token is used. */
+  readonly url?: string | undefined
+  readonly token?: Redacted.Redacted | string | undefined
+  readonly tokenFile?: string | undefined
+  /** A certificate to trust, in PEM, in place of the usual authorities. */
+  readonly ca?: string | undefined
+}
+
+export interface Options extends Address, RemoteShell.Options {}
+
+export const transportTo = Effect.fnUntraced(function* (
+  address: Address
+): Effect.fn.Return<RemoteShell.Transport, InvalidInput> {
+  const { durable, socket, command, url, token, tokenFile, ca } = address
+  if ([durable, socket, command, url].filter(Boolean).length !== 1) {
+    return yield* new InvalidInput({
+      message: "Say where the host is by exactly one of durable, socket, command and url."
+    })
+  }
+  if (socket) return overSocket(socket)
+  if (command) return overCommand(command)
+  if (!url) return { name: "the local host", open: Effect.flatMap(connectToLocalHost(localHostSocket()), socketOf) }
+  const secret = typeof token === "string" ? Redacted.make(token.trim()) : token
+  const [first] = secret ? [yield* checkToken({ secret }, "The token")] : tokenFile ? yield* readTokens(tokenFile) : []
+  if (first === undefined) return yield* new InvalidInput({ message: "A host at a URL needs a token or a tokenFile." })
+  return yield* overWebSocket(url, first.secret, ca)
+})
+
+const resolve = Effect.fnUntraced(function* ({
+  durable,
+  socket,
+  command,
+  url,
+  token,
+  tokenFile,
+  ca,
+  ...options
+}: Options) {
+  const transport = yield* transportTo({ durable, socket, command, url, token, tokenFile, ca })
+  if (!durable) return [transport, options] as const
+  // The host is shared, so the tenant brings what a local service would have inherited.
+  const cwd = yield* existingDirectory(options.cwd)
+  return [transport, { ...options, cwd, tenant: options.tenant ?? cwd, env: options.env ?? hostEnvironment() }] as const
+})
+
+export const make = (options: Options): Effect.Effect<Tenant, RemoteShell.ConnectError, Scope.Scope> =>
+  Effect.flatMap(resolve(options), ([transport, rest]) => RemoteShell.make(transport, rest))
+
+export const layer = (options: Options): Layer.Layer<UnifiedExec | Pause, RemoteShell.ConnectError> =>
+  Layer.unwrap(Effect.map(resolve(options), ([transport, rest]) => RemoteShell.layer(transport, rest)))

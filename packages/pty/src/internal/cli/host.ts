@@ -1,0 +1,91 @@
+import * as Command from "effect/cli/Command"
+import * as Flag from "effect/cli/Flag"
+import * as Console from "effect/Console"
+import * as Effect from "effect/Effect"
+import * as Option from "effect/Option"
+import * as Redacted from "effect/Redacted"
+import * as References from "effect/References"
+import * as Schema from "effect/Schema"
+import { once } from "node:events"
+import { readFileSync } from "node:fs"
+import { Duplex } from "node:stream"
+import { errorMessage } from "../os/errors.ts"
+import { localHostSocket } from "../remote/socketPath.ts"
+import { flagError, localOptions, optionalText, serviceFlags, toggle, userError } from "./serviceFlags.ts"
+
+/** Long enough for the client that started the host to reach it. */
+const IDLE_TIME = "3 seconds"
+
+const config = {
+  socket: optionalText("socket", "PATH", "Serve on a Unix socket"),
+  stdio: toggle("stdio", "Serve one client on stdin and stdout, and end with it", false),
+  durable: toggle("durable", "With --stdio: pass the client on to the user's local host, which outlives it", false),
+  listen: optionalText("listen", "HOST:PORT", "Serve over WebSocket"),
+  tokenFile: optionalText(
+    "token-file",
+    "FILE",
+    "With --listen: a token on each line, and perhaps the one tenant that it may use"
+  ),
+  tlsCert: optionalText("tls-cert", "FILE", "With --listen: the certificate, which any address but loopback needs"),
+  tlsKey: optionalText("tls-key", "FILE", "The certificate's key"),
+  lease: Flag.Int("lease").pipe(
+    Flag.withSchema(Schema.Natural),
+    Flag.withMetavar("MS"),
+    Flag.withDescription("How long a tenant outlives its last client (default 3600000)"),
+    Flag.optional
+  ),
+  untilIdle: toggle("until-idle", "Exit when there is no tenant and no client", false),
+  service: serviceFlags
+}
+type Config = Command.Command.Config.Infer<typeof config>
+
+const readText = (path: string) =>
+  Effect.try({ try: () => readFileSync(path, "utf8"), catch: (error) => userError(errorMessage(error)) })
+
+const webSocketOf = Effect.fnUntraced(function* ({ listen, tokenFile, tlsCert, tlsKey }: Config) {
+  if (listen === undefined) return undefined
+  const [, host, port] = /^\[?(.+?)]?:(\d{1,5})$/.exec(listen) ?? []
+  if (host === undefined) return yield* userError("--listen takes HOST:PORT, such as 127.0.0.1:7000.")
+  if (tokenFile === undefined) return yield* userError("--listen needs --token-file.")
+  if ((tlsCert === undefined) !== (tlsKey === undefined))
+    return yield* userError("--tls-cert and --tls-key go together.")
+  const tls =
+    tlsCert && tlsKey ? { cert: yield* readText(tlsCert), key: Redacted.make(yield* readText(tlsKey)) } : undefined
+  return { host, port: Number(port), tokenFile, tls }
+})
+
+const serve = Effect.fnUntraced(function* (flags: Config) {
+  const { socket, stdio, listen, tlsKey, untilIdle } = flags
+  if (stdio === (socket !== undefined || listen !== undefined)) {
+    return yield* userError("Give --stdio, or one or both of --socket and --listen.")
+  }
+  const options = { ...(yield* localOptions(flags.service)), socket, listen: yield* webSocketOf(flags) }
+  const { make } = yield* Effect.promise(() => import("../../NodeShellServer.ts"))
+  const hide = tlsKey === undefined ? [] : [tlsKey]
+  const server = yield* Effect.mapError(
+    make({ ...options, hide, lease: Option.getOrUndefined(flags.lease) }),
+    flagError
+  )
+  if (stdio) return yield* server.serveStream(Duplex.from({ readable: process.stdin, writable: process.stdout }))
+  yield* Effect.forEach(server.addresses, (address) => Console.error(`Serving ${address}`))
+  return yield* untilIdle ? server.awaitIdle(IDLE_TIME) : Effect.never
+})
+
+/** The flags of a host would silently do nothing here, since the local host is shared. */
+const relay = Effect.fnUntraced(function* ({ stdio }: Config) {
+  if (!stdio || process.argv.slice(2).length > 3) {
+    return yield* userError(
+      "--durable goes with --stdio and no other flag. The client can ask for a directory and a sandbox."
+    )
+  }
+  const { connectToLocalHost } = yield* Effect.promise(() => import("../remote/localHost.ts"))
+  const stream = yield* Effect.mapError(connectToLocalHost(localHostSocket()), flagError)
+  process.stdin.pipe(stream)
+  stream.pipe(process.stdout)
+  yield* Effect.ignore(Effect.tryPromise(() => once(stream, "close")))
+  return void process.stdin.destroy()
+})
+
+export const host = Command.make("host", config, (flags) =>
+  Effect.scoped(flags.durable ? relay(flags) : serve(flags)).pipe(Effect.provideService(References.LogToStderr, true))
+).pipe(Command.withDescription("Serve sessions that outlive their clients, or that run on another machine"))

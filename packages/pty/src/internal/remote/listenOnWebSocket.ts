@@ -1,0 +1,84 @@
+import * as Effect from "effect/Effect"
+import * as FiberSet from "effect/FiberSet"
+import * as Redacted from "effect/Redacted"
+import type * as Scope from "effect/Scope"
+import { InvalidInput } from "@unified-exec/core/Errors"
+import type { ShellServer } from "@unified-exec/core/ShellServer"
+import { createServer as createHttpServer, type RequestListener } from "node:http"
+import { createServer as createHttpsServer } from "node:https"
+import { isIPv6 } from "node:net"
+import type { Duplex } from "node:stream"
+import { createWebSocketStream, WebSocketServer } from "ws"
+import { errorMessage } from "../os/errors.ts"
+import { socketOf } from "./duplex.ts"
+import { listen } from "./listenOnSocket.ts"
+import { isLoopback } from "./loopback.ts"
+import { checkToken, type Token, tokenFinder } from "./tokens.ts"
+
+/** Connections in all, with or without a token. One that does not show its token in time is dropped. */
+const MAX_CONNECTIONS = 4096
+const TIMES = { headersTimeout: 10_000, requestTimeout: 10_000, connectionsCheckingInterval: 2000 }
+
+/** As large as a frame of the protocol can be. */
+export const MAX_MESSAGE_BYTES = 161 * 1024 * 1024
+
+export interface WebSocketOptions {
+  readonly host: string
+  /** 0 takes any free port. */
+  readonly port: number
+  readonly tokens: ReadonlyArray<Token>
+  /** In PEM. Any address but loopback needs this. */
+  readonly tls?: { readonly cert: string; readonly key: Redacted.Redacted } | undefined
+}
+
+/** Gives the URL that it serves. */
+export const listenOnWebSocket = Effect.fnUntraced(function* (
+  { serve }: ShellServer,
+  { host, port, tokens, tls }: WebSocketOptions
+): Effect.fn.Return<string, InvalidInput, Scope.Scope> {
+  if (tls === undefined && !isLoopback(host)) {
+    return yield* new InvalidInput({
+      message: `${host} is not a loopback address, and so is served only with TLS. Give a certificate and its key.`
+    })
+  }
+  if (tokens.length === 0) return yield* new InvalidInput({ message: "A WebSocket is served only with a token." })
+  const findToken = tokenFinder(
+    yield* Effect.forEach(tokens, (token, index) => checkToken(token, `Token ${index + 1}`))
+  )
+
+  const onRequest: RequestListener = (_, response) => void response.writeHead(426, { connection: "close" }).end()
+  const server = yield* Effect.try({
+    try: () =>
+      tls === undefined
+        ? createHttpServer(TIMES, onRequest)
+        : createHttpsServer(
+            { ...TIMES, handshakeTimeout: TIMES.headersTimeout, cert: tls.cert, key: Redacted.value(tls.key) },
+            onRequest
+          ),
+    catch: (error) => new InvalidInput({ message: `The certificate or its key cannot be used: ${errorMessage(error)}` })
+  })
+  server.maxConnections = MAX_CONNECTIONS
+
+  const fork = yield* FiberSet.makeRuntime()
+  const upgrades = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES })
+  server.on("upgrade", (request, stream, head) => {
+    stream.on("error", () => {})
+    // Only a browser sends an origin, and any page could make it connect.
+    if (request.headers.origin !== undefined) return refuse(stream, "403 Forbidden")
+    const token = findToken(request.headers.authorization)
+    if (token === undefined) return refuse(stream, "401 Unauthorized")
+    upgrades.handleUpgrade(request, stream, head, (webSocket) => {
+      const serving = Effect.flatMap(socketOf(createWebSocketStream(webSocket)), (socket) =>
+        serve(socket, { onlyTenant: token.tenant })
+      )
+      fork(Effect.scoped(serving))
+    })
+  })
+  yield* Effect.addFinalizer(() => Effect.sync(() => server.closeAllConnections()))
+  yield* listen(server, { host, port })
+  const address = server.address()
+  return `${tls ? "wss" : "ws"}://${isIPv6(host) ? `[${host}]` : host}:${typeof address === "object" ? address?.port : port}`
+})
+
+const refuse = (stream: Duplex, status: string): void =>
+  void stream.end(`HTTP/1.1 ${status}\r\nconnection: close\r\ncontent-length: 0\r\n\r\n`, () => stream.destroy())

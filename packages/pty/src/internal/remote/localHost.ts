@@ -1,0 +1,91 @@
+/** The user's own host on this machine, which is started when a client first needs it. */
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { HostUnavailable } from "@unified-exec/core/Errors"
+import { spawn } from "node:child_process"
+import { closeSync, existsSync, openSync, readFileSync } from "node:fs"
+import type { Socket } from "node:net"
+import { join } from "node:path"
+import { attempt, errorMessage } from "../os/errors.ts"
+import { findProgram } from "../os/paths.ts"
+import { realSleep } from "../os/time.ts"
+import { privateSocketPath } from "./socketPath.ts"
+import { connectTo, unreachable } from "./transports.ts"
+
+const RETRY_INTERVAL = 25
+
+/** A host that exits at once has lost to another, which may itself be on its way out. So it is started a few times. */
+const MAX_STARTS = 4
+const RETRIES_AFTER_EXIT = 20
+
+/** Each tenant brings its own environment, so the host keeps nothing of its first client's project or secrets. */
+const KEPT = [
+  "HOME",
+  "USER",
+  "LOGNAME",
+  "SHELL",
+  "LANG",
+  "TMPDIR",
+  "ZDOTDIR",
+  "XDG_CONFIG_HOME",
+  "ELECTRON_RUN_AS_NODE"
+]
+const PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/opt/homebrew/bin:/run/current-system/sw/bin"
+
+export const connectToLocalHost = Effect.fnUntraced(function* (
+  given: string
+): Effect.fn.Return<Socket, HostUnavailable, Scope.Scope> {
+  const path = yield* Effect.mapError(
+    privateSocketPath(given),
+    ({ message }) => new HostUnavailable({ reason: "refused", message })
+  )
+  const tryToConnect = Effect.orElseSucceed(connectTo(path), () => undefined)
+  let stream = yield* tryToConnect
+  for (let starts = 0; stream === undefined; starts++) {
+    if (starts === MAX_STARTS) {
+      const log = attempt(() => readFileSync(`${path}.log`, "utf8").trim().slice(-1000))
+      return yield* unreachable("the local host", `it did not start. ${log ?? ""}`)
+    }
+    const hasExited = yield* Effect.try({
+      try: () => startHost(path),
+      catch: (error) => unreachable("the local host", errorMessage(error))
+    })
+    for (let left = RETRIES_AFTER_EXIT; stream === undefined && left > 0; left -= hasExited() ? 1 : 0) {
+      stream = yield* Effect.andThen(realSleep(RETRY_INTERVAL), tryToConnect)
+    }
+  }
+  return stream
+})
+
+/** Gives a function that tells whether it has exited. */
+const startHost = (path: string): (() => boolean) => {
+  const env = { ...Object.fromEntries(KEPT.map((name) => [name, process.env[name]])), PATH }
+  const log = openSync(`${path}.log`, "w", 0o600)
+  try {
+    const args = [...executable(), "host", "--socket", path, "--until-idle"]
+    const host = spawn(nodeProgram(), args, { cwd: "/", env, detached: true, stdio: ["ignore", "ignore", log] })
+    let hasExited = false
+    host
+      .on("error", () => (hasExited = true))
+      .on("exit", () => (hasExited = true))
+      .unref()
+    return () => hasExited
+  } finally {
+    closeSync(log)
+  }
+}
+
+const nodeProgram = (): string => {
+  const path = process.versions["bun"] === undefined ? process.execPath : findProgram("node", process.env["PATH"])
+  if (path === undefined) throw new Error("it runs on Node, which is not on the PATH")
+  return path
+}
+
+/** This file lies at most two folders below the executable, whether built or not. */
+const executable = (): ReadonlyArray<string> => {
+  const directories = [".", "..", "../.."].map((up) => join(import.meta.dirname, up))
+  const path = directories.flatMap((at) => [join(at, "bin.js"), join(at, "bin.ts")]).find((file) => existsSync(file))
+  if (path === undefined)
+    throw new Error("the executable unified-exec was not found beside this library. Start a host yourself")
+  return path.endsWith(".ts") ? ["--conditions=unified-exec-source", "--no-warnings", path] : [path]
+}

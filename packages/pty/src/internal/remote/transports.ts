@@ -1,0 +1,131 @@
+import * as Effect from "effect/Effect"
+import * as Latch from "effect/Latch"
+import * as Redacted from "effect/Redacted"
+import * as Ref from "effect/Ref"
+import type * as Scope from "effect/Scope"
+import { HostUnavailable, InvalidInput } from "@unified-exec/core/Errors"
+import type { Transport } from "@unified-exec/core/RemoteShell"
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process"
+import { once } from "node:events"
+import { connect, type Socket } from "node:net"
+import { Duplex } from "node:stream"
+import { WebSocket } from "ws"
+import { errorMessage } from "../os/errors.ts"
+import { realSleep } from "../os/time.ts"
+import { socketOf } from "./duplex.ts"
+import { isLoopback } from "./loopback.ts"
+
+/** Of what a command prints to stderr, so many of the last characters go into an error. */
+const MAX_COMPLAINT = 1000
+const COMPLAINT_TIME = 500
+
+/** A command gets this long to end after its stdin has. */
+const EXIT_TIME = 3000
+
+export const unreachable = (name: string, why: string): HostUnavailable =>
+  new HostUnavailable({ reason: "unreachable", message: `Could not reach ${name}: ${why}.` })
+
+export const connectTo = (path: string): Effect.Effect<Socket, HostUnavailable, Scope.Scope> =>
+  Effect.acquireRelease(
+    Effect.sync(() => connect(path)),
+    (stream) => Effect.sync(() => stream.destroy())
+  ).pipe(
+    Effect.tap((stream) =>
+      Effect.tryPromise({
+        try: () => once(stream, "connect"),
+        catch: (error) => unreachable(`the host at ${path}`, errorMessage(error))
+      })
+    )
+  )
+
+export const overSocket = (path: string): Transport => ({
+  name: `the host at ${path}`,
+  open: Effect.flatMap(connectTo(path), socketOf)
+})
+
+/** The command has `unified-exec host --stdio` at its other end. It is run anew for each connection. */
+export const overCommand = (command: string | ReadonlyArray<string>): Transport => {
+  const [program = "", ...args] = typeof command === "string" ? ["/bin/sh", "-c", command] : command
+  const complaint = Ref.makeUnsafe("")
+  const complain = (text: string): void =>
+    Effect.runSync(Ref.update(complaint, (before) => (before + text).slice(-MAX_COMPLAINT)))
+
+  const hasSaidAll = Latch.makeUnsafe()
+
+  const start = Effect.sync(() => {
+    hasSaidAll.closeUnsafe()
+    const child = spawn(program, args)
+    child.on("close", () => hasSaidAll.openUnsafe())
+    child.stderr.setEncoding("utf8").on("data", complain)
+    child.on("error", (error) => complain(errorMessage(error)))
+    return child
+  })
+  const stop = (child: ChildProcessWithoutNullStreams): Effect.Effect<void> =>
+    Effect.raceFirst(hasSaidAll.await, realSleep(EXIT_TIME)).pipe(
+      Effect.map(() => {
+        child.kill("SIGKILL")
+        child.stderr.destroy()
+      }),
+      Effect.andThen(hasSaidAll.await)
+    )
+  const open = Effect.gen(function* () {
+    yield* Ref.set(complaint, "")
+    const child = yield* Effect.acquireRelease(start, stop)
+    return yield* socketOf(Duplex.from({ readable: child.stdout, writable: child.stdin }))
+  })
+  // The command itself is not named, since it may hold a secret.
+  return {
+    name: `the host behind ${typeof command === "string" ? command.trim().split(/\s/, 1)[0] : program}`.replace(
+      /=.*/,
+      "=…"
+    ),
+    open,
+    // Stderr may come after stdout has closed.
+    diagnosis: Effect.andThen(Effect.raceFirst(hasSaidAll.await, realSleep(COMPLAINT_TIME)), Ref.get(complaint))
+  }
+}
+
+export const overWebSocket = Effect.fnUntraced(function* (
+  address: string,
+  token: Redacted.Redacted,
+  ca: string | undefined
+): Effect.fn.Return<Transport, InvalidInput> {
+  const url = URL.parse(address)
+  if (url === null || !/^wss?:$/.test(url.protocol) || url.username + url.password + url.search !== "") {
+    return yield* new InvalidInput({
+      message: "The host's URL must be ws://HOST:PORT or wss://HOST:PORT, with no token in it."
+    })
+  }
+  if (url.protocol === "ws:" && !isLoopback(url.hostname)) {
+    return yield* new InvalidInput({ message: `A token is sent to ${url.hostname} only over TLS. Use wss://.` })
+  }
+  const name = `the host at ${url.origin}`
+  const failure = (error: unknown): HostUnavailable =>
+    /\b401\b/.test(errorMessage(error))
+      ? new HostUnavailable({ reason: "refused", message: `The token is not one that ${name} takes.` })
+      : unreachable(name, errorMessage(error))
+
+  const open = Effect.gen(function* () {
+    const headers = { authorization: `Bearer ${Redacted.value(token)}` }
+    const webSocket = yield* Effect.acquireRelease(
+      Effect.sync(() =>
+        new WebSocket(url, { headers, ca, maxPayload: 0, perMessageDeflate: false }).on("error", () => {})
+      ),
+      (opened) => Effect.sync(() => opened.terminate())
+    )
+    const stream = streamOf(webSocket)
+    yield* Effect.tryPromise({ try: () => once(webSocket, "open"), catch: failure })
+    return yield* socketOf(stream)
+  })
+  return { name, open }
+})
+
+/** Bun lacks `createWebSocketStream`. A client is sent only what it asks for, so this needs no back-pressure. */
+const streamOf = (webSocket: WebSocket): Duplex => {
+  const stream = new Duplex({
+    read: () => {},
+    write: (chunk, _encoding, done) => webSocket.send(chunk, (error) => done(error))
+  })
+  webSocket.on("message", (data) => stream.push(data)).on("close", () => stream.push(null))
+  return stream
+}
