@@ -156,8 +156,8 @@ describe.each(BACKENDS)("a terminal's line with jobs, $name the sandbox", ({ bac
     "takes Ctrl-C, ignores Ctrl-Z, and may shut down in peace",
     withBackend(function* (shell) {
       const first = yield* shell.exec({ cmd: "true & cat", tty: true, ...prompt })
-      const typed = yield* shell.write(first.id, { input: "\x1aon\n", until: Until.pattern("on\non\n"), wait })
-      assert.strictEqual(typed.ended, "pattern")
+      const typed = yield* shell.write(first.id, { input: "\x1aon\n", until: Until.pattern("on\n"), wait })
+      assert.match(typed.text, /on\non\n$/)
       const { status } = yield* shell.write(first.id, { input: "\x03", wait })
       assert.deepStrictEqual(status, { _tag: "Exited", code: 130, signal: "SIGINT" })
 
