@@ -7,11 +7,20 @@ import * as Deferred from "effect/Deferred"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
+import { InvalidInput } from "./Errors.ts"
 import { type Caller, makeCaller, type Surrounding } from "./internal/remote/Caller.ts"
 import { dial, type Transport } from "./internal/remote/dial.ts"
-import { AskedWorkspace, type Hello, type Refusal, type TenantInfo } from "./internal/remote/handshake.ts"
+import {
+  AskedWorkspace,
+  type Enter,
+  type Hello,
+  HelloLine,
+  type Refusal,
+  type TenantInfo
+} from "./internal/remote/handshake.ts"
 import { makeLink } from "./internal/remote/Link.ts"
 import { makeLosses } from "./internal/remote/Losses.ts"
 import { makeRemoteShell } from "./internal/remote/remoteShell.ts"
@@ -79,6 +88,9 @@ export const make = Effect.fnUntraced(function* (
     passEnv,
     sandbox
   } = yield* validate(options)
+  if (join && (cwd ?? env ?? passEnv ?? sandbox) !== undefined) {
+    return yield* new InvalidInput({ message: "join takes a tenant as it is, and so no cwd, env, passEnv or sandbox." })
+  }
   const client = crypto.randomUUID()
   const keys = { pending: new Set<number>(), settled: new Set<number>(), cancelled: new Set<number>() }
   const losses = yield* makeLosses(transport.name)
@@ -125,6 +137,17 @@ export const layer = (transport: Transport, options?: Options): Layer.Layer<Unif
       Context.add(Context.make(UnifiedExec, shell), Pause, pause)
     )
   )
+
+/** Which tenant a client asks for, and what a new one gets. A client that only joins has no workspace. */
+export type Entrance = Pick<Enter, "tenant" | "workspace">
+
+/** For a relay: changes what a client's first line asks for. */
+export const amendHello = (line: string, amend: (asked: Entrance) => Entrance): string =>
+  Option.match(Schema.decodeOption(HelloLine)(line), {
+    onSome: (hello) =>
+      hello._tag === "Enter" ? `${Schema.encodeSync(HelloLine)({ ...hello, ...amend(hello) })}\n` : line,
+    onNone: () => line
+  })
 
 /** A host's tenants and their sessions. Looking renews no lease. */
 export const overview = (transport: Transport): Effect.Effect<ReadonlyArray<TenantInfo>, ConnectError> =>

@@ -61,8 +61,9 @@ export const make = Effect.fnUntraced(function* (
   const grant = Effect.fnUntraced(function* (asked: Workspace) {
     const real = yield* withRealPaths(asked, own.cwd)
     const granted = { ...real, sandbox: real.sandbox ?? own.sandbox, passEnv: real.passEnv ?? own.passEnv }
-    // A client that brings its own variables may let those through.
-    const excess = excessOf(granted, asked.env === undefined ? own : { ...own, passEnv: granted.passEnv })
+    // A client's own variables replace the host's. Those of the profile stay, but only a sandbox could guard them.
+    const mayPassAny = asked.env !== undefined && own.sandbox === undefined
+    const excess = excessOf(granted, mayPassAny ? { ...own, passEnv: granted.passEnv } : own)
     if (excess !== undefined) return yield* new InvalidInput({ message: `This host does not allow ${excess}.` })
     return granted
   })

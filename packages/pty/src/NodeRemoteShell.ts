@@ -14,10 +14,8 @@ import type { Pause } from "@unified-exec/core/Pause"
 import * as RemoteShell from "@unified-exec/core/RemoteShell"
 import type { Tenant } from "@unified-exec/core/ShellHost"
 import type { UnifiedExec } from "@unified-exec/core/UnifiedExec"
-import { existingDirectory } from "./internal/os/paths.ts"
-import { hostEnvironment } from "./internal/process/environment.ts"
 import { socketOf } from "./internal/remote/duplex.ts"
-import { connectToLocalHost } from "./internal/remote/localHost.ts"
+import { connectToLocalHost, fromHere } from "./internal/remote/localHost.ts"
 import { localHostSocket } from "./internal/remote/socketPath.ts"
 import { checkToken, readTokens } from "./internal/remote/tokens.ts"
 import { overCommand, overSocket, overWebSocket } from "./internal/remote/transports.ts"
@@ -69,9 +67,9 @@ const resolve = Effect.fnUntraced(function* ({
 }: Options) {
   const transport = yield* transportTo({ durable, socket, command, url, token, tokenFile, ca })
   if (!durable) return [transport, options] as const
-  // The host is shared, so the tenant brings what a local service would have inherited.
-  const cwd = yield* existingDirectory(options.cwd)
-  return [transport, { ...options, cwd, tenant: options.tenant ?? cwd, env: options.env ?? hostEnvironment() }] as const
+  const { cwd, env, join } = options
+  const { tenant, workspace } = fromHere({ tenant: options.tenant, workspace: join ? undefined : { cwd, env } })
+  return [transport, { ...options, ...workspace, tenant }] as const
 })
 
 export const make = (options: Options): Effect.Effect<Tenant, RemoteShell.ConnectError, Scope.Scope> =>

@@ -5,7 +5,17 @@ import { CallToolResultSchema } from "@modelcontextprotocol/sdk/types.js"
 import { Until } from "@unified-exec/core"
 import { openShell, type PromiseShell } from "@unified-exec/pty/PromiseShell"
 import { execFile, spawnSync } from "node:child_process"
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs"
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync
+} from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { promisify } from "node:util"
@@ -74,9 +84,20 @@ it("a host that is killed leaves no process, is told of, and is started again", 
   await eventually(() => assert.isFalse(isAlive(pid)))
 })
 
+it("a link to the directory leads to the same tenant, which says so if it withholds a variable", async () => {
+  await using first = await durable()
+  await first.exec({ cmd: "true" })
+  symlinkSync(home, join(home, "link"))
+  await using second = await durable({ cwd: join(home, "link") })
+  assert.lengthOf(await second.list(), 1)
+  assert.deepStrictEqual([await cli("list"), /exited 0/.test(await cli("list", "--all"))], ["No sessions.\n", true])
+  await expect(durable({ passEnv: ["A_TOKEN"] })).rejects.toThrow(/withholds the variable A_TOKEN/)
+})
+
 it("a relay reaches the local host, as one behind ssh would", async () => {
-  const remote = { command: executable("host", "--stdio", "--durable"), tenant: "far" }
+  const remote = { command: ["env", "-C", home, "LOGIN=ssh", ...executable("host", "--stdio", "--durable")] }
   const first = await openShell({ remote })
+  assert.strictEqual((await first.run({ cmd: "echo $LOGIN $PWD" })).stdout, `ssh ${home}\n`)
   const { id } = await first.exec({ cmd: "cat", stdin: true, wait: 250 })
   await first.close()
   await using second = await openShell({ remote })
@@ -139,6 +160,13 @@ it("with no host, list says so and starts none", async () => {
   assert.isFalse(existsSync(`${socket}.lock`))
 })
 
+it("list trusts no socket in a directory that others can enter", async () => {
+  writeFileSync(socket, "")
+  chmodSync(home, 0o777)
+  await expect(cli("list")).rejects.toThrow(/other users can enter/)
+  rmSync(socket)
+})
+
 describe("attach, on a real terminal,", () => {
   /** The person's terminal, which prints its own state before and after. */
   const attach = async (terminal: PromiseShell, id: number, ...flags: Array<string>) => {
@@ -176,7 +204,8 @@ describe("attach, on a real terminal,", () => {
       await person.shows("written")
       assert.deepStrictEqual([(await polling).ended, (await agent.screen(id)).cols], ["pattern", 80])
 
-      await person.type("\x1d")
+      // As xterm sends Ctrl+] once vim has asked for its keyboard.
+      await person.type("\x1b[27;5;93~")
       await person.shows("runs on.\nrestored")
       assert.deepStrictEqual(
         [(await terminal.screen(person.id)).alternate, (await agent.screen(id)).cols],
@@ -204,6 +233,30 @@ describe("attach, on a real terminal,", () => {
       (await events).map(({ _tag }) => _tag),
       "Interaction"
     )
+  })
+
+  it("lets no pipe's output drive the terminal", async () => {
+    await using agent = await durable()
+    await using terminal = await openShell()
+    const { id } = await agent.exec({ cmd: String.raw`printf 'a\e]52;c;eA==\ab\e[6nc\e[?1049h'` })
+    const { output } = await terminal.exec({ cmd: executable("attach", `${id}`), tty: true, wait })
+    assert.match(Buffer.from(output).toString(), /\nabcSession \d+ has exited/)
+  })
+
+  it("detaches while its host is stopped", async () => {
+    await using agent = await durable()
+    await using terminal = await openShell()
+    const { id } = await agent.exec({ cmd: "read", tty: true, ...prompt })
+    const [person, host] = [await attach(terminal, id), await hostOf(agent)]
+    process.kill(host, "SIGSTOP")
+    try {
+      await person.type("x")
+      await person.type("\x1d")
+      await person.shows("runs on.")
+    } finally {
+      process.kill(host, "SIGCONT")
+    }
+    await agent.write(id, { input: "\n", wait })
   })
 
   it("restores the terminal when it is told to end", async () => {

@@ -4,8 +4,9 @@ import { Until } from "@unified-exec/core"
 import * as NodeRemoteShell from "@unified-exec/pty/NodeRemoteShell"
 import * as NodeShellServer from "@unified-exec/pty/NodeShellServer"
 import { Effect, Redacted, Stream } from "effect"
+import { execFileSync } from "node:child_process"
 import { once } from "node:events"
-import { chmodSync, statSync, writeFileSync } from "node:fs"
+import { chmodSync, mkdirSync, statSync, symlinkSync, writeFileSync } from "node:fs"
 import { connect } from "node:net"
 import { join } from "node:path"
 import { WebSocket } from "ws"
@@ -48,6 +49,31 @@ describe("a socket", () => {
           "cat tokens; curl -s --http0.9 --noproxy '*' --unix-socket s http://x; rm s tokens s.lock; touch new; ls"
         assert.strictEqual((yield* shell.run({ cmd })).stdout, "new\ns\ns.lock\ntokens\n")
       })
+  )
+
+  it.live.skipIf(!has("bwrap"))("keeps the tokens hidden when a command moves their directory or removes a link", () =>
+    Effect.gen(function* () {
+      const cwd = yield* visible
+      mkdirSync(join(cwd, "conf"))
+      writeFileSync(join(cwd, "conf/tokens"), token)
+      symlinkSync("conf/tokens", join(cwd, "link"))
+      const listen = { host: "127.0.0.1", port: 0, tokenFile: join(cwd, "link") }
+      const { shell } = yield* NodeRemoteShell.make(yield* onSocket({ cwd, listen, sandbox: {} }))
+      yield* shell.run({ cmd: "rm link; mv conf moved" })
+      assert.strictEqual((yield* shell.run({ cmd: "cat */tokens; ls" })).stdout, "conf\n")
+    })
+  )
+
+  it.live.skipIf(!has("bwrap") || !has("git"))("gives no client git's hooks as its workspace", () =>
+    Effect.gen(function* () {
+      const cwd = yield* visible
+      execFileSync("git", ["init", "-q"], { cwd })
+      const address = yield* onSocket({ cwd, sandbox: {} })
+      for (const asked of [{ cwd: ".git/hooks" }, { cwd: ".git" }, { sandbox: { allowWrite: [".git/hooks"] } }]) {
+        const { shell } = yield* NodeRemoteShell.make({ ...address, ...asked })
+        assert.include((yield* shell.run({ cmd: `touch ${cwd}/.git/hooks/pre-commit` })).stderr, "Read-only")
+      }
+    })
   )
 
   it.live("goes on serving others beside clients that send garbage, or never read", () =>
@@ -119,18 +145,20 @@ it.live("a command that reaches no host says what it printed", () =>
   })
 )
 
-it.live("the largest input and result get through, and closing an unnamed tenant ends its processes", () =>
-  Effect.gen(function* () {
-    const address = yield* onSocket()
-    const pids = yield* Effect.scoped(
-      Effect.gen(function* () {
-        const { shell } = yield* NodeRemoteShell.make(address)
-        const input = new Uint8Array(16 * 2 ** 20).fill(120)
-        const { stdout } = yield* shell.run({ cmd: "cat; head -c $((48 << 20)) /dev/zero", input, output: "bytes" })
-        assert.lengthOf(stdout, 64 * 2 ** 20)
-        return pidsIn((yield* shell.exec({ cmd: "setsid sleep 600 & echo pid=$!" })).text, 1)
-      })
-    )
-    assertGone(pids)
-  })
+it.live.each(["socket", "WebSocket"])(
+  "the largest input and result cross a %s, and closing an unnamed tenant ends its processes",
+  (kind) =>
+    Effect.gen(function* () {
+      const address = kind === "socket" ? yield* onSocket() : yield* onWebSocket()
+      const pids = yield* Effect.scoped(
+        Effect.gen(function* () {
+          const { shell } = yield* NodeRemoteShell.make(address)
+          const input = new Uint8Array(16 * 2 ** 20).fill(120)
+          const { stdout } = yield* shell.run({ cmd: "cat; head -c $((48 << 20)) /dev/zero", input, output: "bytes" })
+          assert.lengthOf(stdout, 64 * 2 ** 20)
+          return pidsIn((yield* shell.exec({ cmd: "setsid sleep 600 & echo pid=$!" })).text, 1)
+        })
+      )
+      assertGone(pids)
+    })
 )

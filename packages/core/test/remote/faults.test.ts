@@ -43,7 +43,9 @@ property(
         const followed = yield* Effect.forkChild(Stream.runCollect(shell.follow(id)))
         const write = (input: string) => Effect.map(shell.write(id, { input }), (reply) => reply.text)
         const texts = [yield* write("a\n"), ...(yield* Effect.all([write("b\n"), write("b\n")], { concurrency: 2 }))]
-        yield* shell.send(id, { input: "c\n" })
+        yield* Effect.retry(shell.send(id, { input: "c\n" }), {
+          while: ({ _tag }) => outage === 2 && _tag === "Denied"
+        })
         texts.push((yield* shell.poll(id)).text)
         yield* Effect.sleep(1000)
         yield* shell.kill(id)
@@ -73,12 +75,11 @@ describe("an agent that was killed comes back to", () => {
     })
   )
 
-  it.effect(
-    "a session that its own poll and its own pause no longer hold",
+  it.effect.each(["", "x"])("a session that its own write of %j and its own pause no longer hold", (input) =>
     onNetwork(slow, function* ({ connect }) {
       const first = yield* connect({ tenant: "t" })
-      const { id } = yield* first.shell.exec({ cmd, wait: 250 })
-      const polling = yield* at(0, first.shell.poll(id, { wait: 300_000 }))
+      const { id } = yield* first.shell.exec({ cmd, stdin: true, wait: 250 })
+      const polling = yield* at(0, first.shell.write(id, { input, wait: 300_000 }))
       const pausing = yield* at(0, Effect.provideService(Pause.during(Effect.never), Pause, first.pause))
       yield* Effect.delay(first.kill(polling, pausing), 3000)
       const { shell } = yield* connect({ tenant: "t" })
@@ -86,7 +87,34 @@ describe("an agent that was killed comes back to", () => {
         [(yield* shell.poll(id, { until: Until.pattern("two") })).text, yield* now],
         ["two\n", 3251]
       )
+    })()
+  )
+
+  it.effect(
+    "a keyboard that its own policy no longer holds",
+    onNetwork(echo, function* ({ connect }) {
+      const decide = ({ _tag }: { _tag: string }) => (_tag === "Exec" ? Policy.allow : Effect.never)
+      const first = yield* connect({ tenant: "t", policy: { decide } })
+      const { id } = yield* first.shell.exec({ cmd, stdin: true, wait: 250 })
+      yield* Effect.delay(first.kill(yield* at(0, first.shell.send(id, { input: "never\n" }))), 100)
+      const { shell } = yield* connect({ tenant: "t" })
+      yield* shell.send(id, { input: "a\n" })
+      assert.deepStrictEqual([yield* now, (yield* shell.poll(id)).text], [351, "a!\n"])
     })
+  )
+
+  it.effect(
+    "an end that its last reply would have told",
+    onNetwork(
+      (self) => steps(self.request.command === cmd ? 2000 : forever)(self),
+      function* ({ connect }) {
+        const first = yield* connect({ tenant: "t" })
+        yield* first.shell.exec({ cmd, wait: 250 })
+        yield* Effect.delay(first.kill(yield* at(0, first.shell.exec({ cmd: "other", takeEnds: true }))), 100)
+        yield* Effect.sleep(20_000)
+        assert.lengthOf(yield* (yield* connect({ tenant: "t" })).shell.takeEnds, 1)
+      }
+    )
   )
 
   it.effect(
@@ -112,6 +140,39 @@ it.effect(
     yield* Effect.delay(Fiber.interruptAll(calls), 15_000 - 9000)
     line.isDown = false
     assert.deepStrictEqual([(yield* shell.poll(id)).text, (yield* shell.list).length], ["one\n", 1])
+  })
+)
+
+it.effect(
+  "a wait on many sessions keeps its deadline through lost connections",
+  onNetwork(steps(forever), function* ({ connect }) {
+    const { shell, line } = yield* connect()
+    yield* shell.exec({ cmd, wait: 250 })
+    yield* Effect.forkScoped(Effect.forever(Effect.delay(line.cut, 20_000)))
+    yield* shell.waitAny()
+    assert.strictEqual(yield* now, 30_250)
+  })
+)
+
+it.effect(
+  "a large result crosses a slow line",
+  onNetwork(steps("x".repeat(300_000)), function* ({ connect }) {
+    const { shell, line } = yield* connect()
+    line.bytesPerSecond = 10_000
+    assert.lengthOf((yield* shell.run({ cmd })).stdout, 300_000)
+    assert.isBelow(yield* now, 35_000)
+  })
+)
+
+it.effect(
+  "a client that leaves does not end the tenant under one that is away",
+  onNetwork(steps(1000), function* ({ connect }) {
+    const first = yield* connect({ tenant: "t" })
+    const running = yield* at(0, first.shell.exec({ cmd }))
+    yield* Effect.delay(first.disconnect, 500)
+    yield* Effect.delay((yield* connect({ tenant: "t" })).close, 1000)
+    first.line.isDown = false
+    assert.strictEqual((yield* Fiber.join(running)).status._tag, "Exited")
   })
 )
 
@@ -182,7 +243,7 @@ describe("a typed error comes in bounded time from a host that", () => {
     onNetwork(steps(forever), function* ({ connect }) {
       const { shell, line } = yield* connect()
       line.fate = () => "lose"
-      assert.deepStrictEqual([yield* reasonOf(shell.list), yield* now], ["unreachable", 30_000])
+      assert.deepStrictEqual([yield* reasonOf(shell.list), yield* now], ["unreachable", 25_000])
     })
   )
 
@@ -269,6 +330,8 @@ it.effect(
         [{ sandbox: { allowHost: ["b.example"] } }, /network to b.example/],
         [{ sandbox: { allowUnixSockets: true } }, /Unix sockets/],
         [{ passEnv: ["HOST_TOKEN"] }, /variable HOST_TOKEN/],
+        [{ passEnv: ["HOST_TOKEN"], env: {} }, /variable HOST_TOKEN/],
+        [{ tenant: "t", join: true, sandbox: {} }, /as it is/],
         [{ tenant: "none", join: true }, /no tenant/]
       ] as const) {
         assert.match(

@@ -17,6 +17,7 @@ export interface Line {
   /** What becomes of each message. */
   fate: (direction: Direction) => "pass" | "lose" | "cut"
   isDown: boolean
+  bytesPerSecond?: number
   readonly cut: Effect.Effect<void>
 }
 
@@ -43,8 +44,19 @@ export const makeNetwork = Effect.fnUntraced(function* <E>(
           if (fate === "cut" || Socket.isCloseEvent(chunk)) return end([from, to])
           return fate === "pass" ? Effect.asVoid(Queue.offer(to, chunk.slice())) : Effect.void
         })
+      const pieces: Array<Uint8Array | string> = []
+      const pull = Effect.gen(function* () {
+        const arrived = pieces.length > 0 ? undefined : yield* Queue.takeAll(from)
+        const size = self.bytesPerSecond ?? Infinity
+        if (arrived !== undefined && size === Infinity) return arrived
+        for (const chunk of arrived ?? []) {
+          for (let at = 0; at < chunk.length; at += size) pieces.push(chunk.slice(at, at + size))
+        }
+        const piece = pieces.shift() ?? ""
+        return yield* Effect.as(Effect.sleep((1000 * piece.length) / size), [piece] as const)
+      })
       return Socket.make({
-        reader: Effect.succeed({ pull: Queue.takeAll(from), upgrade: () => Effect.void }),
+        reader: Effect.succeed({ pull, upgrade: () => Effect.void }),
         writer: Effect.succeed({ write, writeAll: Effect.forEach(write) })
       })
     }

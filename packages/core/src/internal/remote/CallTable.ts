@@ -13,6 +13,8 @@ import { makeOpenCall, type OpenCall, type Telling } from "./OpenCall.ts"
 /** Calls and streams that one client may have open. */
 export const MAX_OPEN_CALLS = 1024
 
+const UNANSWERED = { denial: "The client was away when its policy was asked." }
+
 type Run<R, A, E> = (request: R, call: Telling<A, E>) => Effect.Effect<unknown, E | HostUnavailable, Scope.Scope>
 
 export type Handler<R, A, E> = (payload: {
@@ -22,8 +24,11 @@ export type Handler<R, A, E> = (payload: {
 
 /** One client's open calls. They run in its scope, not in a connection's. */
 export interface CallTable {
-  /** `run` tells the call's steps, and goes on until it is settled. Its failure is the last step. */
-  readonly handler: <R, A, E>(run: Run<R, A, E>) => Handler<R, A, E>
+  /**
+   * `run` tells the call's steps, and goes on until it is settled. Its failure is the last step. If `stopAsking`
+   * completes while the client's policy has not answered, the call is denied.
+   */
+  readonly handler: <R, A, E>(run: Run<R, A, E>, stopAsking?: Effect.Effect<void>) => Handler<R, A, E>
   readonly keys: () => ReadonlyArray<number>
   readonly settle: (keys: ReadonlyArray<number>) => void
   readonly cancel: (key: number) => Effect.Effect<void>
@@ -48,10 +53,15 @@ export const makeCallTable = Effect.fnUntraced(function* (
   }
 
   /** What the caller had around its call comes with it: its policy, its wish for progress, and its pause. */
-  const inContext = <A, E>(effect: Effect.Effect<unknown, E>, call: Telling<A>, envelope: Envelope) => {
+  const inContext = <A, E>(
+    effect: Effect.Effect<unknown, E>,
+    call: Telling<A>,
+    envelope: Envelope,
+    stopAsking: Effect.Effect<void>
+  ) => {
     const decide: Rules["decide"] = Effect.fnUntraced(function* (action) {
       yield* call.tell(Exit.succeed({ _tag: "Question", action }))
-      const { denial } = yield* call.awaitAsk
+      const { denial } = yield* Effect.raceAll([call.awaitAsk, Effect.as(stopAsking, UNANSWERED)])
       return denial === undefined ? Policy.allow : Policy.deny(denial)
     })
     const report = (latest: string): Effect.Effect<void> =>
@@ -61,14 +71,14 @@ export const makeCallTable = Effect.fnUntraced(function* (
     return envelope.isInsidePause ? Effect.provideService(reporting, Pause.Enclosing, [{ pause, scope }]) : reporting
   }
 
-  const handler = <R, A, E>(run: Run<R, A, E>): Handler<R, A, E> => {
+  const handler = <R, A, E>(run: Run<R, A, E>, stopAsking: Effect.Effect<void> = Effect.never): Handler<R, A, E> => {
     const calls = new Map<number, OpenCall<A, E | HostUnavailable>>()
 
     const start = Effect.fnUntraced(function* (envelope: Envelope, request: R) {
       const { key } = envelope
       const call = makeOpenCall<A, E | HostUnavailable>()
       calls.set(key, call)
-      const fiber = yield* inContext(Effect.scoped(run(request, call)), call, envelope).pipe(
+      const fiber = yield* inContext(Effect.scoped(run(request, call)), call, envelope, stopAsking).pipe(
         Effect.catchCause((cause) => call.tell(Exit.failCause(cause))),
         Effect.andThen(Deferred.await(call.settled)),
         Effect.forkIn(scope, { startImmediately: true, uninterruptible: false })

@@ -44,7 +44,7 @@ interface Client {
 
 export const makeClients = Effect.fnUntraced(function* (
   tenant: Tenant,
-  onLeave: (client: string) => Effect.Effect<void>
+  onLeave: (client: string, areOthersExpected: boolean) => Effect.Effect<void>
 ): Effect.fn.Return<Clients, never, Scope.Scope> {
   const fibers = yield* FiberSet.make()
   const clients = new Map<string, Client>()
@@ -59,7 +59,7 @@ export const makeClients = Effect.fnUntraced(function* (
     const forgotten = yield* Deferred.make<void>()
     const forget = Deferred.succeed(forgotten, undefined)
     const cancelAll = Effect.suspend(() => Effect.forEach(calls.keys(), calls.cancel, { concurrency: "unbounded" }))
-    const leave = Effect.andThen(cancelAll, Effect.andThen(forget, onLeave(name)))
+    const leave = Effect.andThen(cancelAll, forget).pipe(Effect.andThen(() => onLeave(name, away().some(isExpected))))
     const handlers = yield* makeHandlers({ tenant, calls, presence, displaceOthers, leave })
     const connection = yield* Semaphore.make(1)
     const client = {
@@ -101,6 +101,8 @@ export const makeClients = Effect.fnUntraced(function* (
 
   return { visit }
 })
+
+const isExpected = ({ presence, calls }: Client): boolean => presence.get() === "away" || calls.keys().length > 0
 
 const awaitLongAbsence = Effect.fnUntraced(function* (presence: Presence) {
   while (true) {

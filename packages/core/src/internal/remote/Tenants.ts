@@ -64,8 +64,9 @@ export const makeTenants = Effect.fnUntraced(function* (
         ({ status, background, unreadBytes }) => status._tag !== "Running" && !background && unreadBytes === 0
       )
     )
-    const onLeave = Effect.fnUntraced(function* (client: string) {
-      if (client !== owner && !((yield* hasNothingToKeep) && (yield* Ref.get(connections)) === 1)) return
+    const onLeave = Effect.fnUntraced(function* (client: string, areOthersExpected: boolean) {
+      const isUnused = !areOthersExpected && (yield* hasNothingToKeep) && (yield* Ref.get(connections)) === 1
+      if (client !== owner && !isUnused) return
       // The client then learns of the end by the closing of its connection.
       return yield* Effect.andThen(Deferred.succeed(ending, undefined), Effect.never)
     })
@@ -148,7 +149,12 @@ export const makeTenants = Effect.fnUntraced(function* (
 
 const checkFits = (name: string, existing: Workspace, asked: Workspace): Effect.Effect<void, InvalidInput> => {
   const excess = excessOf(existing, asked)
-  const difference = existing.cwd !== asked.cwd ? `runs in ${existing.cwd}` : excess && `allows ${excess}`
+  const withheld = asked.passEnv?.find((variable) => !existing.passEnv?.includes(variable))
+  const difference = [
+    existing.cwd !== asked.cwd && `runs in ${existing.cwd}`,
+    excess !== undefined && `allows ${excess}`,
+    withheld !== undefined && `withholds the variable ${withheld}`
+  ].find((words) => words !== false)
   if (difference === undefined) return Effect.void
   return new InvalidInput({
     message: `The tenant ${JSON.stringify(name)} exists already, and ${difference}, which this client did not ask for. Name another tenant, or kill its sessions and close its clients.`

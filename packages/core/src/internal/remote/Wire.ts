@@ -4,7 +4,9 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import * as Socket from "effect/socket/Socket"
 import { decode, encode, LF } from "../output/utf8.ts"
-import { now } from "../runtime/clock.ts"
+import { now, timer } from "../runtime/clock.ts"
+
+const BEATS = 6
 
 /** One connection: lines for the handshake, and then a socket for RPC. It is never opened again. */
 export interface Wire {
@@ -15,7 +17,8 @@ export interface Wire {
   readonly lost: Effect.Effect<void>
   readonly giveUp: () => void
   readonly isLost: () => boolean
-  readonly lastHeardAt: () => number
+  /** Completes when not a byte has come for this many milliseconds. */
+  readonly silence: (time: number) => Effect.Effect<void>
 }
 
 export const makeWire = Effect.fnUntraced(function* (
@@ -55,6 +58,15 @@ export const makeWire = Effect.fnUntraced(function* (
     return Effect.succeed([first] as const)
   })
 
+  // Counted in beats, so that a process that was itself stopped does not drop all its connections when it goes on.
+  const silence: Wire["silence"] = Effect.fnUntraced(function* (time) {
+    for (let beats = 0; beats < BEATS;) {
+      const since = yield* now
+      yield* timer(time / BEATS)
+      beats = lastHeardAt > since ? 0 : beats + 1
+    }
+  })
+
   return {
     readLine,
     writeLine: (line) => writer.write(encode(`${line}\n`)),
@@ -62,6 +74,6 @@ export const makeWire = Effect.fnUntraced(function* (
     lost: Deferred.await(lost),
     giveUp,
     isLost: () => Deferred.isDoneUnsafe(lost),
-    lastHeardAt: () => lastHeardAt
+    silence
   }
 })

@@ -1,6 +1,5 @@
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
-import * as Ref from "effect/Ref"
 import { type CommandFailed, HostUnavailable } from "../../Errors.ts"
 import type { Reply } from "../../Reply.ts"
 import type { PollRequest } from "../../Request.ts"
@@ -11,12 +10,7 @@ import { Courier, type Prepared, resultOfCall } from "../session/handOver.ts"
 import { asValue, type Telling } from "./OpenCall.ts"
 import type { Presence } from "./Presence.ts"
 
-export interface Consuming {
-  readonly call: Telling<Reply, CommandFailed>
-  readonly request: Pick<PollRequest, "findErrors" | "takeEnds">
-  /** The session of a poll, which can give up its wait at any time. */
-  readonly polls?: SessionId
-}
+type Reading = Pick<PollRequest, "findErrors" | "takeEnds">
 
 /**
  * Runs a call that consumes output, which counts as read only when the client has the reply. Until then the call keeps
@@ -24,38 +18,45 @@ export interface Consuming {
  * is committed late. If it comes back without, it gets whatever is unread by then.
  */
 export const makeDeliver = (shell: Pick<Shell, "poll">, presence: Presence) =>
-  Effect.fnUntraced(function* <E>(first: Effect.Effect<Reply, E>, { call, request, polls }: Consuming) {
-    const undelivered = yield* Ref.make<Prepared | undefined>(undefined)
-    const settled = Effect.as(Deferred.await(call.settled), true)
+  Effect.fnUntraced(function* <E>(
+    call: Telling<Reply, CommandFailed>,
+    request: Reading,
+    first: Effect.Effect<Reply, E>
+  ) {
+    const awaitDisplaced = presence.is("displaced")
+    const isSettledBefore = (other: Effect.Effect<unknown>): Effect.Effect<boolean> =>
+      Effect.raceAll([Effect.as(Deferred.await(call.settled), true), Effect.as(other, false)])
 
-    const courier = Effect.fnUntraced(function* (prepared: Prepared) {
-      const before = yield* Ref.getAndSet(undelivered, prepared)
-      yield* call.tell(asValue(resultOfCall(before === undefined ? prepared : inPlaceOf(before, prepared))))
-      const hasIt = yield* Effect.raceAll([settled, Effect.as(presence.is("displaced"), false)])
-      yield* hasIt ? Effect.uninterruptible(prepared.commit) : call.retract
+    /** Gives the reply once the client has it, or it has been taken back. */
+    const send = Effect.fnUntraced(function* <X>(reading: Effect.Effect<Reply, X>, earlier?: Prepared) {
+      const sent = yield* Deferred.make<Prepared>()
+      const carry = Effect.fnUntraced(function* (prepared: Prepared) {
+        const told = earlier === undefined ? prepared : inPlaceOf(earlier, prepared)
+        yield* Deferred.succeed(sent, told)
+        yield* call.tell(asValue(resultOfCall(told)))
+        yield* (yield* isSettledBefore(awaitDisplaced)) ? Effect.uninterruptible(prepared.commit) : call.retract
+      })
+      yield* reading.pipe(
+        Effect.provideService(Courier, {
+          carry,
+          isInTouch: () => presence.get() === "here",
+          isDisplaced: () => presence.get() === "displaced",
+          awaitDisplaced
+        }),
+        // A command's failure has gone out with its reply.
+        Effect.catch((error) => (Deferred.isDoneUnsafe(sent) ? Effect.void : Effect.fail(error)))
+      )
+      return yield* Deferred.await(sent)
     })
 
-    let attempt: Effect.Effect<Reply, E | CommandFailed | HostUnavailable> = first
-    while (true) {
-      const before = yield* Ref.get(undelivered)
-      const hasPrepared = Effect.map(Ref.get(undelivered), (latest) => latest !== before)
-      // A reply that has gone out is the courier's to take back.
-      const displaced = Effect.flatMap(Effect.andThen(presence.is("displaced"), hasPrepared), (has) =>
-        has ? Effect.never : Effect.void
-      )
-      const delivering = Effect.provideService(attempt, Courier, courier).pipe(
-        Effect.catch((error) => Effect.flatMap(hasPrepared, (has) => (has ? Effect.void : Effect.fail(error))))
-      )
-      yield* polls === undefined ? delivering : Effect.raceFirst(delivering, displaced)
-
-      const prepared = yield* Ref.get(undelivered)
-      if (yield* Effect.raceAll([settled, Effect.as(call.awaitAsk, false)]))
-        return yield* prepared?.commit ?? Effect.void
-      if (prepared) attempt = readAgain(shell, prepared.reply.id, request)
+    let prepared = yield* send(first)
+    while (!(yield* isSettledBefore(call.awaitAsk))) {
+      prepared = yield* send(readAgain(shell, prepared.reply.id, request), prepared)
     }
+    yield* prepared.commit
   })
 
-const readAgain = (shell: Pick<Shell, "poll">, id: SessionId, { findErrors, takeEnds }: Consuming["request"]) =>
+const readAgain = (shell: Pick<Shell, "poll">, id: SessionId, { findErrors, takeEnds }: Reading) =>
   Effect.catchTag(
     shell.poll(id, { findErrors, takeEnds, until: Until.idle(0) }),
     ["UnknownSession", "InvalidInput"],

@@ -26,7 +26,7 @@ const MAX_BANNER_BYTES = 64 * 1024
 const MAX_ANSWER_BYTES = 64 * 1024 * 1024
 
 /** A host that does not answer for this long is taken to be lost. */
-const PING_TIMEOUT = "15 seconds"
+const MAX_SILENCE = 15_000
 
 export type Client = RpcClient.RpcClient<ShellRpcs, RpcClientError>
 
@@ -73,8 +73,9 @@ export const dial = (
 export const makeClient = Effect.fnUntraced(function* (wire: Wire): Effect.fn.Return<Client, never, Scope.Scope> {
   const protocol = yield* RpcClient.makeProtocolSocket({
     retryPolicy: Schedule.recurs(0),
-    pingTimeout: PING_TIMEOUT,
-    onPingTimeout: Effect.sync(wire.giveUp)
+    // Effect would count only whole frames, and so never let a large one cross a slow line.
+    pingTimeout: Infinity
   }).pipe(Effect.provideService(Socket.Socket, wire.socket), Effect.provide(serialization))
+  yield* Effect.forkScoped(Effect.map(wire.silence(MAX_SILENCE), wire.giveUp))
   return yield* Effect.provideService(RpcClient.make(ShellRpcs, { disableTracing: true }), RpcClient.Protocol, protocol)
 })

@@ -5,7 +5,9 @@ import * as Exit from "effect/Exit"
 import * as Pull from "effect/Pull"
 import type * as Rpc from "effect/rpc/Rpc"
 import * as Stream from "effect/Stream"
+import type { WaitRequest } from "../../Request.ts"
 import type { Tenant } from "../../ShellHost.ts"
+import { millis } from "../runtime/clock.ts"
 import { forkNow } from "../runtime/fibers.ts"
 import type { CallTable } from "./CallTable.ts"
 import { ShellRpcs } from "./contract.ts"
@@ -50,16 +52,26 @@ export const makeHandlers = ({ tenant, calls, presence, displaceOthers, leave }:
     <E>(stream: Stream.Stream<A, E>) =>
       Effect.andThen(result(call, Effect.succeed([])), batches(call, stream))
 
+  /** It takes notices only while the client is here. Starting anew does not move its deadline. */
+  const waitAny = Effect.fnUntraced(function* (request: WaitRequest) {
+    const [{ limits }, clock] = yield* Effect.all([shell.setup, pause.clock])
+    const deadline = (yield* clock.now) + Math.min(limits.maxPollWait, millis(request.wait ?? limits.noticeWait))
+    return yield* presence.whileHere(
+      Effect.flatMap(clock.now, (time) => shell.waitAny({ ...request, wait: Math.max(0, deadline - time) }))
+    )
+  })
+
   const holdWhileNotDisplaced = Effect.scoped(Effect.andThen(pause.hold, presence.is("displaced"))).pipe(
     Effect.andThen(presence.is("here")),
     Effect.forever
   )
 
   return ShellRpcs.toHandlers({
-    Exec: handler((request, call) => deliver(ahead(shell.exec(request)), { call, request })),
-    Write: handler(({ id, request }, call) => deliver(ahead(shell.write(id, request)), { call, request })),
-    Poll: handler(({ id, request }, call) => deliver(ahead(shell.poll(id, request)), { call, request, polls: id })),
-    Send: handler(({ id, request }, call) => result(call, shell.send(id, request))),
+    Exec: handler((request, call) => deliver(call, request, ahead(shell.exec(request)))),
+    Write: handler(({ id, request }, call) => deliver(call, request, ahead(shell.write(id, request)))),
+    Poll: handler(({ id, request }, call) => deliver(call, request, ahead(shell.poll(id, request)))),
+    // Later input queues behind it, so it cannot wait long for its client's approval.
+    Send: handler(({ id, request }, call) => result(call, ahead(shell.send(id, request))), presence.is("displaced")),
     Run: handler((request, call) => result(call, shell.run(request))),
     Kill: handler(({ id, request }, call) => result(call, shell.kill(id, request))),
     List: handler((_, call) => result(call, shell.list)),
@@ -67,7 +79,7 @@ export const makeHandlers = ({ tenant, calls, presence, displaceOthers, leave }:
     Screen: handler(({ id }, call) => result(call, shell.screen(id))),
     ReadLog: handler(({ id, request }, call) => result(call, shell.readLog(id, request))),
     AwaitEnd: handler(({ id }, call) => result(call, ahead(shell.awaitEnd(id)))),
-    WaitAny: handler((request, call) => result(call, ahead(presence.whileHere(shell.waitAny(request))))),
+    WaitAny: handler((request, call) => result(call, ahead(waitAny(request)))),
     TakeEnds: handler((_, call) => result(call, ahead(shell.takeEnds))),
     Pause: handler((_, call) =>
       forkNow(holdWhileNotDisplaced).pipe(

@@ -4,13 +4,12 @@ import * as NetAddress from "effect/net/NetAddress"
 import * as RpcSerialization from "effect/rpc/RpcSerialization"
 import * as RpcServer from "effect/rpc/RpcServer"
 import * as SocketServer from "effect/socket/SocketServer"
-import { now, timer } from "../runtime/clock.ts"
 import { MAX_OPEN_CALLS } from "./CallTable.ts"
 import { serialization, ShellRpcs } from "./contract.ts"
 import type { Handlers } from "./handlers.ts"
 import type { Wire } from "./Wire.ts"
 
-/** A client pings every five seconds. One that is silent for this long has been stopped or cut off. */
+/** A client pings every few seconds. One that is silent for this long has been stopped or cut off. */
 const MAX_SILENCE = 30_000
 
 /** Serves RPC until the connection is lost, falls silent, or breaks the protocol. */
@@ -38,15 +37,7 @@ export const serveRpc = Effect.fnUntraced(function* (wire: Wire, handlers: Handl
     onInvalidRequest: () => giveUp
   }).pipe(Effect.provideService(RpcServer.Protocol, protocol), Effect.provideContext(handlers))
 
-  const silence = Effect.gen(function* () {
-    // Counted in beats, so that a host that was itself stopped does not drop all its clients when it goes on.
-    for (let beats = 0; beats < 6;) {
-      const since = yield* now
-      yield* timer(MAX_SILENCE / 6)
-      beats = wire.lastHeardAt() >= since ? 0 : beats + 1
-    }
-  })
-  yield* Effect.raceAll([server, wire.lost, silence])
+  yield* Effect.raceAll([server, wire.lost, wire.silence(MAX_SILENCE)])
 }, Effect.scoped)
 
 /** Effect would log a frame that does not decode, which may hold a secret, and read on. */

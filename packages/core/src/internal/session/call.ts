@@ -8,7 +8,7 @@ import { completesWithin, now } from "../runtime/clock.ts"
 import { isDone } from "../runtime/fibers.ts"
 import type { StartWatch } from "../until/Watch.ts"
 import { collect, type Milestone } from "./collector.ts"
-import type { Prepared } from "./handOver.ts"
+import { Courier, type Prepared } from "./handOver.ts"
 import { reportProgress } from "./progress.ts"
 import { emptyReply, prepareReply, type Wait } from "./reply.ts"
 import type { Session } from "./Session.ts"
@@ -46,6 +46,11 @@ const awaitCommandEnd = Effect.fnUntraced(function* ({ display, output }: Pick<S
   yield* completesWithin(awaitEnd, COMMAND_END_WAIT)
 })
 
+const heldBy = ({ isDisplaced, awaitDisplaced }: Courier, { isWanted, awaitWanted }: Turn): Turn => ({
+  isWanted: () => isWanted() || isDisplaced(),
+  awaitWanted: Effect.raceAll([awaitWanted, awaitDisplaced])
+})
+
 /** Takes a turn on a session, waits, and prepares the reply. The turn lasts until the scope closes. */
 export const call = Effect.fnUntraced(function* <E = never>(
   session: Session,
@@ -59,7 +64,8 @@ export const call = Effect.fnUntraced(function* <E = never>(
   yield* session.told.attend
 
   // A write must have its turn, however late. A poll has nothing to lose by giving up.
-  const takeTurn = turns.take(caller, atOnce)
+  const courier = yield* Courier
+  const takeTurn = Effect.map(turns.take(caller, atOnce), (taken) => (courier ? heldBy(courier, taken) : taken))
   const turn: Turn | undefined = yield* caller.kind === "poll"
     ? Effect.raceAll([takeTurn, Effect.as(clock.sleepUntil(deadline), undefined)])
     : takeTurn

@@ -15,14 +15,19 @@ export interface Prepared {
   readonly commit: Effect.Effect<void>
 }
 
-/**
- * Carries a reply to a caller who is elsewhere, while the call still has its turn. The output counts as read only if
- * the courier commits it.
- */
-export const Courier = Context.Reference<((prepared: Prepared) => Effect.Effect<void>) | undefined>(
-  "@unified-exec/core/Courier",
-  { defaultValue: () => undefined }
-)
+/** Stands in for a caller who is elsewhere. */
+export interface Courier {
+  /** Carries a reply while the call still has its turn. The output counts as read only if this commits it. */
+  readonly carry: (prepared: Prepared) => Effect.Effect<void>
+  readonly isInTouch: () => boolean
+  /** The caller must hold no one up any longer, so its wait ends. */
+  readonly isDisplaced: () => boolean
+  readonly awaitDisplaced: Effect.Effect<void>
+}
+
+export const Courier = Context.Reference<Courier | undefined>("@unified-exec/core/Courier", {
+  defaultValue: () => undefined
+})
 
 export const resultOfCall = ({ reply, failure }: Prepared): Exit.Exit<Reply, CommandFailed> =>
   failure === undefined ? Exit.succeed(reply) : Exit.fail(new CommandFailed({ message: failure, reply }))
@@ -49,8 +54,8 @@ export const handOver = <E>(
     // through whatever adapter lies above the service.
     const prepare = Scope.provide(call, scope).pipe(
       Effect.tap(Effect.yieldNow),
-      Effect.flatMap((prepared) => withEnds(prepared, takeEnds)),
-      Effect.tap((prepared) => courier?.(prepared) ?? Effect.void),
+      Effect.flatMap((prepared) => withEnds(prepared, courier?.isInTouch() === false ? undefined : takeEnds)),
+      Effect.tap((prepared) => courier?.carry(prepared) ?? Effect.void),
       Effect.map((prepared) => (courier ? { ...prepared, commit: Effect.void } : prepared))
     )
     return Effect.interruptible(Deferred.await(delivered)).pipe(

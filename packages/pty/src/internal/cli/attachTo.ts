@@ -1,7 +1,10 @@
 /** Shows a session on the person's terminal, and passes their keys. */
 import * as NodeStream from "@effect/platform-node-shared/NodeStream"
+import type * as Cause from "effect/Cause"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as Queue from "effect/Queue"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import { InvalidInput } from "@unified-exec/core/Errors"
@@ -9,11 +12,16 @@ import type { SessionInfo } from "@unified-exec/core/SessionInfo"
 import type { SendError, SessionError, Shell } from "@unified-exec/core/Shell"
 import { spawnSync } from "node:child_process"
 import { writeSync } from "node:fs"
+import { stripVTControlCharacters } from "node:util"
 import { attempt } from "../os/errors.ts"
 
 export const DETACH_KEY = "Ctrl+]"
-const DETACH_BYTE = 0x1d
-const CTRL_C = 0x03
+
+/** Ctrl with a key: as a byte, and as terminals send it once a program has asked for xterm's or kitty's keyboard. */
+const withCtrl = (key: string): string => {
+  const code = key.charCodeAt(0)
+  return String.raw`${String.fromCharCode(code & 0x1f)}|\x1b\[(27;5;${code}~|${code}[:\d]*;(5|69|133|197)(:1)?u)`
+}
 
 const MAX_CELLS = 1000
 
@@ -33,7 +41,8 @@ export const attachTo = Effect.fnUntraced(function* (
   const ended = Effect.map(shell.awaitEnd(id), ({ outcome }) => `Session ${id} has exited with code ${outcome.code}.`)
   if (!tty) {
     yield* Console.error(`Session ${id} is on a pipe, so this only shows its output. Ctrl+C detaches.`)
-    yield* show(Stream.map(shell.follow(id), ({ bytes }) => bytes))
+    const output = Stream.map(shell.follow(id), ({ bytes }) => bytes)
+    yield* show(process.stdout.isTTY ? Stream.map(Stream.decodeText(output), plain) : output)
     return yield* ended
   }
   if (!process.stdin.isTTY || !process.stdout.isTTY)
@@ -43,17 +52,11 @@ export const attachTo = Effect.fnUntraced(function* (
   yield* takeOverTerminal(hint)
   if (!readOnly) yield* fitSession(shell, id)
 
-  const type = Effect.fnUntraced(function* (keys: Uint8Array) {
-    const stop = keys.findIndex((key) => key === DETACH_BYTE || (readOnly && key === CTRL_C))
-    const input = stop === -1 ? keys : keys.subarray(0, stop)
+  const typing = passKeys(readOnly ? `${withCtrl("]")}|${withCtrl("c")}` : withCtrl("]"), (input) =>
     // After the exit, the last of the output is still on its way.
-    if (!readOnly)
-      yield* Effect.catchTag(shell.send(id, { input, private: true }), "SessionFinished", () => Effect.void)
-    return stop === -1
-  })
-  const typing = Stream.runForEachWhile(
-    Stream.orDie(NodeStream.fromReadable({ evaluate: () => process.stdin, closeOnDone: false })),
-    type
+    readOnly
+      ? Effect.void
+      : Effect.catchTag(shell.send(id, { input, private: true }), "SessionFinished", () => Effect.void)
   )
   const screen = Stream.map(shell.attach(id), (bytes, index) =>
     index === 0 ? Buffer.concat([bytes, Buffer.from(banner(hint))]) : bytes
@@ -64,7 +67,29 @@ export const attachTo = Effect.fnUntraced(function* (
   )
 }, Effect.scoped)
 
-const show = (chunks: Stream.Stream<Uint8Array, SessionError>): Effect.Effect<void, SessionError> =>
+/** Completes at a key that matches `detach`. Reading never waits for sending, so that key works when the host does not. */
+const passKeys = Effect.fnUntraced(function* (
+  detach: string,
+  send: (keys: Uint8Array) => Effect.Effect<void, SendError>
+) {
+  const unsent = yield* Queue.unbounded<Uint8Array, Cause.Done>()
+  const sending = yield* Effect.forkChild(Stream.runForEach(Stream.fromQueue(unsent), send))
+  const reading = Stream.runForEachWhile(
+    Stream.orDie(NodeStream.fromReadable<Buffer>({ evaluate: () => process.stdin, closeOnDone: false })),
+    (keys) => {
+      const stop = keys.toString("latin1").search(detach)
+      return Effect.as(Queue.offer(unsent, stop === -1 ? keys : keys.subarray(0, stop)), stop === -1)
+    }
+  )
+  yield* Effect.raceFirst(reading, Fiber.join(sending))
+  yield* Queue.end(unsent)
+  yield* Effect.timeoutOption(Fiber.join(sending), "1 second")
+})
+
+/** No emulator stands between a pipe and the person's terminal, which the output must not drive. */
+const plain = (text: string): string => stripVTControlCharacters(text).replaceAll(/[^\P{Control}\t\n\r]/gu, "")
+
+const show = (chunks: Stream.Stream<Uint8Array | string, SessionError>): Effect.Effect<void, SessionError> =>
   Stream.runForEach(chunks, (bytes) =>
     Effect.callback<void>((resume) => void process.stdout.write(bytes, () => resume(Effect.void)))
   )

@@ -6,11 +6,9 @@ import * as Option from "effect/Option"
 import * as Redacted from "effect/Redacted"
 import * as References from "effect/References"
 import * as Schema from "effect/Schema"
-import { once } from "node:events"
 import { readFileSync } from "node:fs"
 import { Duplex } from "node:stream"
 import { errorMessage } from "../os/errors.ts"
-import { localHostSocket } from "../remote/socketPath.ts"
 import { flagError, localOptions, optionalText, serviceFlags, toggle, userError } from "./serviceFlags.ts"
 
 /** Long enough for the client that started the host to reach it. */
@@ -78,11 +76,8 @@ const relay = Effect.fnUntraced(function* ({ stdio }: Config) {
       "--durable goes with --stdio and no other flag. The client can ask for a directory and a sandbox."
     )
   }
-  const { connectToLocalHost } = yield* Effect.promise(() => import("../remote/localHost.ts"))
-  const stream = yield* Effect.mapError(connectToLocalHost(localHostSocket()), flagError)
-  process.stdin.pipe(stream)
-  stream.pipe(process.stdout)
-  yield* Effect.ignore(Effect.tryPromise(() => once(stream, "close")))
+  const { relayToLocalHost } = yield* Effect.promise(() => import("../remote/relay.ts"))
+  yield* Effect.mapError(relayToLocalHost(process.stdin, process.stdout), flagError)
   return void process.stdin.destroy()
 })
 

@@ -28,16 +28,21 @@ const commandText = ({ command }: SessionInfo): string => {
   return characters.slice(0, MAX_COMMAND_LENGTH).join("") + (characters.length > MAX_COMMAND_LENGTH ? "…" : "")
 }
 
-export const sessionTable = (tenants: ReadonlyArray<TenantInfo>): string => {
+const isOfInterest = ({ status, background, unreadBytes }: SessionInfo): boolean =>
+  status._tag === "Running" || background || unreadBytes > 0
+
+export const sessionTable = (tenants: ReadonlyArray<TenantInfo>, all: boolean): string => {
   const rows = tenants.flatMap(({ name, sessions }) =>
-    sessions.map((session) => [
-      String(session.id),
-      printable(name),
-      statusText(session),
-      ageText(session.age),
-      session.tty ? "yes" : "no",
-      commandText(session)
-    ])
+    sessions
+      .filter((session) => all || isOfInterest(session))
+      .map((session) => [
+        String(session.id),
+        printable(name),
+        statusText(session),
+        ageText(session.age),
+        session.tty ? "yes" : "no",
+        commandText(session)
+      ])
   )
   if (rows.length === 0) return "No sessions."
   const table = [["ID", "TENANT", "STATUS", "AGE", "TTY", "COMMAND"], ...rows]

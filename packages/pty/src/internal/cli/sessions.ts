@@ -5,7 +5,7 @@ import * as Flag from "effect/cli/Flag"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
 import { existsSync } from "node:fs"
-import { localHostSocket } from "../remote/socketPath.ts"
+import { localHostSocket, privateSocketPath } from "../remote/socketPath.ts"
 import { attachTo, DETACH_KEY } from "./attachTo.ts"
 import { addressOf, type ConnectFlags, connectFlags, loadRemote } from "./connectFlags.ts"
 import { flagError, toggle, userError } from "./serviceFlags.ts"
@@ -17,9 +17,13 @@ const tenantsOf = Effect.fnUntraced(function* (flags: ConnectFlags) {
   const named = addressOf(flags)
   // Looking starts no host.
   if (named === undefined && !existsSync(localHostSocket())) return []
-  const transport = yield* (yield* loadRemote).transportTo(named ?? { socket: localHostSocket() })
+  const transport = yield* (yield* loadRemote).transportTo(
+    named ?? { socket: yield* privateSocketPath(localHostSocket()) }
+  )
   const { overview } = yield* Effect.promise(() => import("@unified-exec/core/RemoteShell"))
-  return (yield* overview(transport)).filter(({ name }) => (flags.tenant ?? name) === name)
+  const tenants = (yield* overview(transport)).filter(({ name }) => (flags.tenant ?? name) === name)
+  if (flags.tenant === undefined || tenants.length > 0) return tenants
+  return yield* Effect.fail({ message: `The host has no tenant ${JSON.stringify(flags.tenant)}.` })
 }, Effect.mapError(flagError))
 
 const join = Effect.fnUntraced(function* (flags: ConnectFlags, wanted: number) {
@@ -36,8 +40,10 @@ const join = Effect.fnUntraced(function* (flags: ConnectFlags, wanted: number) {
   return { shell, session: found.session }
 })
 
-export const list = Command.make("list", connectFlags, (flags) =>
-  Effect.flatMap(tenantsOf(flags), (tenants) => Console.log(sessionTable(tenants)))
+export const list = Command.make(
+  "list",
+  { all: toggle("all", "Also show finished sessions that have nothing unread", false), host: connectFlags },
+  (flags) => Effect.flatMap(tenantsOf(flags.host), (tenants) => Console.log(sessionTable(tenants, flags.all)))
 ).pipe(Command.withDescription("Show a host's sessions"))
 
 export const kill = Command.make("kill", { id, host: connectFlags }, (flags) =>

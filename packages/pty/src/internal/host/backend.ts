@@ -4,6 +4,8 @@ import * as Latch from "effect/Latch"
 import type * as Scope from "effect/Scope"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
 import type { Backend, Workspace } from "@unified-exec/core/ProcessBackend"
+import { realpathSync } from "node:fs"
+import { attempt } from "../os/errors.ts"
 import { existingDirectory } from "../os/paths.ts"
 import { detectPlatform, type Platform } from "../os/Platform.ts"
 import type { Environment } from "../os/Starter.ts"
@@ -34,6 +36,8 @@ export const makeBackend = Effect.fnUntraced(function* (
     onFailure: (error) => Effect.succeed<Spawner>({ spawn: () => error, occupiedTrees: Effect.succeed(new Set()) })
   })
   const { profile } = yield* makeProfile(spawner, options.profile)
+  // A link that a command removes must not uncover what it pointed to.
+  const hide = (options.hide ?? []).flatMap((path) => [path, attempt(() => realpathSync(path)) ?? path])
 
   const backendFor = (workspace: Workspace, confinement: Confinement): Backend & Required<Pick<Backend, "within">> => {
     const passEnv = new Set(workspace.passEnv)
@@ -66,7 +70,7 @@ export const makeBackend = Effect.fnUntraced(function* (
         yield* profile
         // Only those who use the sandbox load it.
         const { makeConfinement, trySandbox } = yield* Effect.promise(() => import("../sandbox/index.ts"))
-        const confined = backendFor(inner, yield* makeConfinement(start, { ...sandbox, cwd, hide: options.hide ?? [] }))
+        const confined = backendFor(inner, yield* makeConfinement(start, { ...sandbox, cwd, hide }))
         yield* trySandbox(confined)
         return confined
       })

@@ -6,7 +6,7 @@ import { resolve } from "node:path"
 import { attempt, errorCode, errorMessage } from "./errors.ts"
 
 /** Makes a path absolute. A leading `~` is the home directory, as those who write it expect. */
-const absolute = (base: string | undefined, path: string): string =>
+export const absolute = (base: string | undefined, path: string): string =>
   resolve(base ?? "", path === "~" || path.startsWith("~/") ? homedir() + path.slice(1) : path)
 
 const PROBLEMS: ReadonlyMap<string | undefined, string> = new Map([

@@ -8,19 +8,17 @@ import { createServer as createHttpServer, type RequestListener } from "node:htt
 import { createServer as createHttpsServer } from "node:https"
 import { isIPv6 } from "node:net"
 import type { Duplex } from "node:stream"
-import { createWebSocketStream, WebSocketServer } from "ws"
+import { WebSocketServer } from "ws"
 import { errorMessage } from "../os/errors.ts"
 import { socketOf } from "./duplex.ts"
 import { listen } from "./listenOnSocket.ts"
 import { isLoopback } from "./loopback.ts"
 import { checkToken, type Token, tokenFinder } from "./tokens.ts"
+import { MAX_MESSAGE_BYTES, streamOf } from "./webSocketStream.ts"
 
 /** Connections in all, with or without a token. One that does not show its token in time is dropped. */
 const MAX_CONNECTIONS = 4096
 const TIMES = { headersTimeout: 10_000, requestTimeout: 10_000, connectionsCheckingInterval: 2000 }
-
-/** As large as a frame of the protocol can be. */
-export const MAX_MESSAGE_BYTES = 161 * 1024 * 1024
 
 export interface WebSocketOptions {
   readonly host: string
@@ -68,7 +66,7 @@ export const listenOnWebSocket = Effect.fnUntraced(function* (
     const token = findToken(request.headers.authorization)
     if (token === undefined) return refuse(stream, "401 Unauthorized")
     upgrades.handleUpgrade(request, stream, head, (webSocket) => {
-      const serving = Effect.flatMap(socketOf(createWebSocketStream(webSocket)), (socket) =>
+      const serving = Effect.flatMap(socketOf(streamOf(webSocket, { pauses: true })), (socket) =>
         serve(socket, { onlyTenant: token.tenant })
       )
       fork(Effect.scoped(serving))

@@ -2,13 +2,15 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { HostUnavailable } from "@unified-exec/core/Errors"
+import type { Entrance } from "@unified-exec/core/RemoteShell"
 import { spawn } from "node:child_process"
-import { closeSync, existsSync, openSync, readFileSync } from "node:fs"
+import { closeSync, existsSync, openSync, readFileSync, realpathSync } from "node:fs"
 import type { Socket } from "node:net"
 import { join } from "node:path"
 import { attempt, errorMessage } from "../os/errors.ts"
-import { findProgram } from "../os/paths.ts"
+import { absolute, findProgram } from "../os/paths.ts"
 import { realSleep } from "../os/time.ts"
+import { hostEnvironment } from "../process/environment.ts"
 import { privateSocketPath } from "./socketPath.ts"
 import { connectTo, unreachable } from "./transports.ts"
 
@@ -31,6 +33,16 @@ const KEPT = [
   "ELECTRON_RUN_AS_NODE"
 ]
 const PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/opt/homebrew/bin:/run/current-system/sw/bin"
+
+/** The host is shared, so a tenant brings what a local service would have inherited, and is named after its directory. */
+export const fromHere = ({ tenant, workspace }: Entrance): Entrance => {
+  const given = absolute(undefined, workspace?.cwd ?? "")
+  const cwd = attempt(() => realpathSync(given)) ?? given
+  return {
+    tenant: tenant ?? cwd,
+    workspace: workspace && { ...workspace, cwd, env: workspace.env ?? hostEnvironment() }
+  }
+}
 
 export const connectToLocalHost = Effect.fnUntraced(function* (
   given: string

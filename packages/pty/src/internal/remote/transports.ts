@@ -14,6 +14,7 @@ import { errorMessage } from "../os/errors.ts"
 import { realSleep } from "../os/time.ts"
 import { socketOf } from "./duplex.ts"
 import { isLoopback } from "./loopback.ts"
+import { MAX_MESSAGE_BYTES, streamOf } from "./webSocketStream.ts"
 
 /** Of what a command prints to stderr, so many of the last characters go into an error. */
 const MAX_COMPLAINT = 1000
@@ -33,7 +34,11 @@ export const connectTo = (path: string): Effect.Effect<Socket, HostUnavailable, 
     Effect.tap((stream) =>
       Effect.tryPromise({
         try: () => once(stream, "connect"),
-        catch: (error) => unreachable(`the host at ${path}`, errorMessage(error))
+        catch: (error) =>
+          unreachable(
+            `the host at ${path}`,
+            /^[^/]+:\d+$/.test(path) ? "a URL starts with ws:// or wss://" : errorMessage(error)
+          )
       })
     )
   )
@@ -107,25 +112,11 @@ export const overWebSocket = Effect.fnUntraced(function* (
 
   const open = Effect.gen(function* () {
     const headers = { authorization: `Bearer ${Redacted.value(token)}` }
-    const webSocket = yield* Effect.acquireRelease(
-      Effect.sync(() =>
-        new WebSocket(url, { headers, ca, maxPayload: 0, perMessageDeflate: false }).on("error", () => {})
-      ),
-      (opened) => Effect.sync(() => opened.terminate())
-    )
-    const stream = streamOf(webSocket)
+    const webSocket = new WebSocket(url, { headers, ca, maxPayload: MAX_MESSAGE_BYTES, perMessageDeflate: false })
+    const stream = streamOf(webSocket, { pauses: false })
+    yield* Effect.addFinalizer(() => Effect.sync(() => stream.destroy()))
     yield* Effect.tryPromise({ try: () => once(webSocket, "open"), catch: failure })
     return yield* socketOf(stream)
   })
   return { name, open }
 })
-
-/** Bun lacks `createWebSocketStream`. A client is sent only what it asks for, so this needs no back-pressure. */
-const streamOf = (webSocket: WebSocket): Duplex => {
-  const stream = new Duplex({
-    read: () => {},
-    write: (chunk, _encoding, done) => webSocket.send(chunk, (error) => done(error))
-  })
-  webSocket.on("message", (data) => stream.push(data)).on("close", () => stream.push(null))
-  return stream
-}

@@ -12,7 +12,7 @@ import type { Starter } from "../os/Starter.ts"
 import { openNameless } from "../os/temporary.ts"
 import type { Confinement } from "../process/Confinement.ts"
 import { helperLaunch } from "../process/helper.ts"
-import { hideCredentials } from "./credentials.ts"
+import { findCredentials, hide, pinDirectories } from "./credentials.ts"
 import { type GitGuard, guardGit } from "./git.ts"
 import { parseRules } from "./hosts.ts"
 import { listenInside } from "./listener.ts"
@@ -52,12 +52,17 @@ export const makeConfinement = Effect.fnUntraced(function* (
     const breach = yield* watchForReplacement(
       gitMounts.filter(({ how }) => how === "--ro-bind").map(({ path }) => path)
     )
+    const credentials = yield* Effect.try({
+      try: () => findCredentials(namespaces.root, options.hide),
+      catch: spawnFailure
+    })
     const mounts = yield* Effect.try({
       // The credentials come last, since they hide whole directories.
       try: () => [
+        ...pinDirectories(credentials, writable),
         ...gitMounts.flatMap(({ how, path }) => bind(how, path)),
         ...(options.allowUnixSockets ? hideSockets(namespaces.root, [process.cwd(), ...writable]) : []),
-        ...hideCredentials(namespaces.root, options.hide)
+        ...credentials.flatMap(hide)
       ],
       catch: spawnFailure
     })

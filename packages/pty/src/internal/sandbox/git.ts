@@ -16,6 +16,7 @@ import {
 } from "node:fs"
 import { dirname, join, resolve } from "node:path"
 import { attempt } from "../os/errors.ts"
+import { ancestorsOf, isInside } from "./mounts.ts"
 
 export interface Mount {
   readonly how: "--bind" | "--ro-bind"
@@ -37,10 +38,18 @@ export const guardGit = Effect.fnUntraced(function* (
       .flatMap((root) => [join(root, ".git"), root])
       .filter(isRepository)
       .flatMap(withSubmodules)
-  const isWritable = (path: string): boolean => writable.some((root) => `${path}/`.startsWith(join(root, "/")))
+  const isWritable = (path: string): boolean => writable.some((root) => isInside(path, root))
+  /** A workspace may lie in a repository's hooks, or hold them. */
+  const enclosing = (): Array<string> =>
+    [...new Set(writable.flatMap(ancestorsOf))]
+      .flatMap((directory) => [join(directory, ".git"), directory])
+      .filter(isRepository)
+      .flatMap(withSubmodules)
   const readOnly = (path: string): Array<Mount> => {
     const real = attempt(() => realpathSync(path))
-    return real !== undefined && isWritable(real) ? [{ how: "--ro-bind", path: real }] : []
+    return real !== undefined && (isWritable(real) || writable.some((root) => isInside(root, real)))
+      ? [{ how: "--ro-bind", path: real }]
+      : []
   }
 
   /** Each repository as it was when a command first found it. */
@@ -59,7 +68,7 @@ export const guardGit = Effect.fnUntraced(function* (
 
   const mounts = (): Array<Mount> => {
     learn()
-    const gits = [...known.keys()].map((git) => realpathSync(git))
+    const gits = [...new Set([...known.keys(), ...enclosing()].map((git) => realpathSync(git)))]
     return [
       // In a linked work tree or a submodule, `.git` is a file that says where the repository is.
       ...[...writable, ...gits.flatMap((git) => configuredPath(git, "worktree", git))]
@@ -67,9 +76,8 @@ export const guardGit = Effect.fnUntraced(function* (
         .filter((git) => attempt(() => statSync(git).isFile()))
         .flatMap(readOnly),
       // A directory that is a mount point cannot be renamed, and so cannot be swapped for another.
-      ...gits
-        .filter(isWritable)
-        .flatMap((git): Array<Mount> => [{ how: "--bind", path: git }, ...sensitiveIn(git).flatMap(readOnly)])
+      ...gits.filter(isWritable).map((path): Mount => ({ how: "--bind", path })),
+      ...gits.flatMap(sensitiveIn).flatMap(readOnly)
     ]
   }
   return { mounts, repair }
