@@ -13,7 +13,7 @@ const installed = (name: string, file: string): string => join(dirname(require.r
 
 /** The executable carries these packages, and so their licences. */
 const LICENCES = {
-  effect: installed("effect", "LICENSE"),
+  "effect and packages of @effect": installed("effect", "LICENSE"),
   "get-east-asian-width": join(dirname(require.resolve("get-east-asian-width")), "license"),
   tokenx: join(dirname(require.resolve("tokenx")), "..", "LICENSE")
 }

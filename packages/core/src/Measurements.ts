@@ -23,7 +23,12 @@ export type Measurements = (begin: Begin) => Effect.Effect<Measurement>
 export const metrics = {
   duration: Metric.timer("unified_exec_duration", { description: "Time from a command's start to its end" }),
   bytes: Metric.counter("unified_exec_output_bytes", { description: "Bytes that commands printed", incremental: true }),
-  outcomes: Metric.frequency("unified_exec_outcomes", { description: "Commands by how they exited" })
+  outcomes: Metric.frequency("unified_exec_outcomes", { description: "Commands by how they exited" }),
+  tenants: Metric.gauge("unified_exec_tenants", { description: "Tenants that are open" }),
+  sessions: Metric.gauge("unified_exec_sessions", { description: "Commands that run" }),
+  refusals: Metric.frequency("unified_exec_refusals", {
+    description: "Commands and clients that were turned away, by cause"
+  })
 }
 
 /** The built-in measurements, which update `metrics`. */

@@ -12,17 +12,11 @@ import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import { InvalidInput } from "./Errors.ts"
 import { type Caller, makeCaller, type Surrounding } from "./internal/remote/Caller.ts"
-import { dial, type Transport } from "./internal/remote/dial.ts"
-import {
-  AskedWorkspace,
-  type Enter,
-  type Hello,
-  HelloLine,
-  type Refusal,
-  type TenantInfo
-} from "./internal/remote/handshake.ts"
+import type { Transport } from "./internal/remote/dial.ts"
+import { AskedWorkspace, type Enter, HelloLine, type Refusal, type TenantInfo } from "./internal/remote/handshake.ts"
 import { makeLink } from "./internal/remote/Link.ts"
 import { makeLosses } from "./internal/remote/Losses.ts"
+import { askHost } from "./internal/remote/overview.ts"
 import { makeRemoteShell } from "./internal/remote/remoteShell.ts"
 import { millis } from "./internal/runtime/clock.ts"
 import { Time } from "./internal/schema/Time.ts"
@@ -35,10 +29,9 @@ import type { Workspace } from "./ProcessBackend.ts"
 import type { Tenant } from "./ShellHost.ts"
 import { UnifiedExec } from "./UnifiedExec.ts"
 
+export { type Overview, overview } from "./internal/remote/overview.ts"
 export type { TenantInfo, Transport }
 export type ConnectError = Refusal
-
-const DEFAULT_PATIENCE = "10 seconds"
 
 export interface Options extends Workspace {
   /** A later client with the same name finds its sessions. Without a name, they end when this client closes. */
@@ -49,7 +42,7 @@ export interface Options extends Workspace {
   readonly policy?: Rules | undefined
   /** `false` keeps the variables of the user's profile from this client's commands. */
   readonly profile?: boolean | undefined
-  /** How long a call waits for a lost connection to come back. The default is 10 seconds. */
+  /** How long a call waits for a lost connection to come back. The default is 10 seconds, and 20 in a cluster. */
   readonly patience?: Duration.Input | undefined
   /** These lower the host's. All other limits belong to the host. */
   readonly limits?: Pick<LimitOptions, "maxPollWait" | "maxOutputTokens"> | undefined
@@ -77,17 +70,7 @@ export const make = Effect.fnUntraced(function* (
   transport: Transport,
   options: Options = {}
 ): Effect.fn.Return<Tenant, ConnectError, Scope.Scope> {
-  const {
-    tenant,
-    join,
-    profile = true,
-    patience = DEFAULT_PATIENCE,
-    limits = {},
-    cwd,
-    env,
-    passEnv,
-    sandbox
-  } = yield* validate(options)
+  const { tenant, join, profile = true, patience, limits = {}, cwd, env, passEnv, sandbox } = yield* validate(options)
   if (join && (cwd ?? env ?? passEnv ?? sandbox) !== undefined) {
     return yield* new InvalidInput({ message: "join takes a tenant as it is, and so no cwd, env, passEnv or sandbox." })
   }
@@ -96,14 +79,14 @@ export const make = Effect.fnUntraced(function* (
   const losses = yield* makeLosses(transport.name)
 
   let announced: ReadonlyArray<number> = []
-  const hello = Effect.sync((): Hello => {
+  const hello = Effect.sync((): Enter => {
     announced = [...keys.cancelled]
     const workspace = join ? undefined : { cwd, env, passEnv, sandbox }
     return { _tag: "Enter", client, tenant, workspace, pending: [...keys.pending], cancelled: announced }
   })
   const link = yield* makeLink(transport, {
     hello,
-    patience: millis(patience),
+    patience: patience === undefined ? undefined : millis(patience),
     onWelcome: (welcome) =>
       Effect.map(losses.onWelcome(welcome), () => announced.forEach((key) => keys.cancelled.delete(key)))
   })
@@ -149,9 +132,6 @@ export const amendHello = (line: string, amend: (asked: Entrance) => Entrance): 
     onNone: () => line
   })
 
-/** A host's tenants and their sessions. Looking renews no lease. */
-export const overview = (transport: Transport): Effect.Effect<ReadonlyArray<TenantInfo>, ConnectError> =>
-  dial(transport, Effect.succeed({ _tag: "Overview" })).pipe(
-    Effect.map(({ answer }) => (answer._tag === "Overview" ? answer.tenants : [])),
-    Effect.scoped
-  )
+/** Makes one host take no new tenant, and gives those that it still has. */
+export const drain = (transport: Transport): Effect.Effect<ReadonlyArray<TenantInfo>, ConnectError> =>
+  Effect.map(askHost(transport, "Drain"), ({ tenants }) => tenants)

@@ -7,11 +7,12 @@ import * as Schema from "effect/Schema"
 import * as Scope from "effect/Scope"
 import { InvalidInput, ServiceClosed, type SpawnFailed } from "./Errors.ts"
 import { makeHost } from "./internal/host/Host.ts"
+import { countIn } from "./internal/runtime/gauges.ts"
 import { isClosing, makeChildScopes } from "./internal/runtime/scopes.ts"
 import { validator } from "./internal/schema/validate.ts"
 import { makeShell } from "./internal/shell/makeShell.ts"
 import { resolveLimits, resolveTenantLimits, type TenantLimitOptions } from "./Limits.ts"
-import { recordMetrics } from "./Measurements.ts"
+import { metrics, recordMetrics } from "./Measurements.ts"
 import { Pause } from "./Pause.ts"
 import { policiesWith } from "./Policy.ts"
 import { type Backend, ProcessBackend, type Workspace } from "./ProcessBackend.ts"
@@ -48,6 +49,8 @@ export class ShellHost extends Context.Service<
     readonly open: (name: string, options?: TenantOptions) => Effect.Effect<Tenant, TenantError, Scope.Scope>
     /** The names of the open tenants. */
     readonly tenants: Effect.Effect<ReadonlyArray<string>>
+    /** How many commands run, in all tenants, and how many can. */
+    readonly load: Effect.Effect<{ readonly sessions: number; readonly maxSessions: number }>
   }
 >()("@unified-exec/core/ShellHost") {
   /** Also uses a `LogStore` and a `Policy`, if they are provided. */
@@ -109,6 +112,7 @@ const make = Effect.fnUntraced(function* (
     const limits = yield* resolveTenantLimits(hostLimits, options.limits ?? {})
     const naming = yield* Scope.fork(yield* Effect.scope)
     yield* Scope.provide(takeName(name), naming)
+    yield* countIn(metrics.tenants)
     const tenant = yield* makeShell(host, {
       backend: yield* backendIn(backend, {
         cwd: options.cwd,
@@ -132,7 +136,8 @@ const make = Effect.fnUntraced(function* (
     return yield* Effect.onError(Scope.provide(build(name, options), scope), () => close)
   })
 
-  return { open, tenants: Ref.get(names) }
+  const load = Effect.map(host.liveSessions, (sessions) => ({ sessions, maxSessions: hostLimits.totalLiveSessions }))
+  return { open, tenants: Ref.get(names), load }
 })
 
 const backendIn = (

@@ -4,18 +4,30 @@
  */
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as Metric from "effect/Metric"
 import * as Ref from "effect/Ref"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import type * as Socket from "effect/socket/Socket"
+import type { Join, Load, Redirect } from "./Cluster.ts"
 import { HostUnavailable, InvalidInput } from "./Errors.ts"
+import { alone } from "./internal/remote/alone.ts"
 import { excessOf } from "./internal/remote/confinement.ts"
-import { type Answer, AnswerLine, type Enter, GREETING, HelloLine } from "./internal/remote/handshake.ts"
+import {
+  type Answer,
+  AnswerLine,
+  type Enter,
+  GREETING,
+  type Hello,
+  HelloLine,
+  type Refusal
+} from "./internal/remote/handshake.ts"
 import { serveRpc } from "./internal/remote/serveRpc.ts"
-import { makeTenants } from "./internal/remote/Tenants.ts"
+import { makeTenants, MAX_TENANTS } from "./internal/remote/Tenants.ts"
 import { makeWire, type Wire } from "./internal/remote/Wire.ts"
 import { completesWithin, millis } from "./internal/runtime/clock.ts"
 import { Notifier } from "./internal/runtime/Notifier.ts"
+import { metrics } from "./Measurements.ts"
 import type { Workspace } from "./ProcessBackend.ts"
 import { ShellHost } from "./ShellHost.ts"
 
@@ -32,6 +44,7 @@ export interface Options {
   readonly workspace?: Omit<Workspace, "env"> | undefined
   /** Makes a path absolute and follows its links. A relative one starts at `base`, if there is one. */
   readonly realPath?: ((path: string, base: string | undefined) => Effect.Effect<string, InvalidInput>) | undefined
+  readonly cluster?: Join | undefined
 }
 
 export interface ShellServer {
@@ -39,15 +52,27 @@ export interface ShellServer {
   readonly serve: (socket: Socket.Socket, access?: { readonly onlyTenant?: string | undefined }) => Effect.Effect<void>
   /** Completes when there has been no tenant and no connection for this long. */
   readonly awaitIdle: (time: Duration.Input) => Effect.Effect<void>
+  /** From now on, takes no new tenant. */
+  readonly drain: Effect.Effect<void>
+  /** Completes when the host has been told to drain, and its last tenant has gone. */
+  readonly drained: Effect.Effect<void>
 }
 
 export const make = Effect.fnUntraced(function* (
   options: Options = {}
 ): Effect.fn.Return<ShellServer, InvalidInput, ShellHost | Scope.Scope> {
   const { lease = DEFAULT_LEASE, realPath = (path) => Effect.succeed(path) } = options
-  const hostId = crypto.randomUUID()
+  const host = yield* ShellHost
+  const isDraining = yield* Ref.make(false)
+  const load = Effect.gen(function* (): Effect.fn.Return<Load> {
+    const [{ length: tenants }, { sessions, maxSessions }] = [yield* host.tenants, yield* host.load]
+    const room = tenants < MAX_TENANTS && sessions < maxSessions ? "open" : "full"
+    return { state: (yield* Ref.get(isDraining)) ? "draining" : room, tenants, sessions, maxSessions }
+  })
+  const cluster = yield* (options.cluster ?? alone)(load)
   const changed = new Notifier()
-  const tenants = yield* makeTenants(yield* ShellHost, millis(lease), changed)
+  const drain = Effect.map(Ref.set(isDraining, true), () => changed.notify())
+  const tenants = yield* makeTenants(host, cluster, millis(lease), changed)
   const connections = yield* Ref.make(0)
 
   const withRealPaths = Effect.fnUntraced(function* (workspace: Workspace, base: string | undefined) {
@@ -74,36 +99,48 @@ export const make = Effect.fnUntraced(function* (
       return yield* refuse(`This token is for the tenant ${JSON.stringify(onlyTenant)} alone.`)
     }
     const workspace = hello.workspace && (yield* grant(hello.workspace))
-    const name = named ?? `client ${hello.client.slice(0, 8)}`
+    const name = named ?? `client ${hello.client.slice(-12)}`
     const owner = named === undefined ? hello.client : undefined
-    const served = yield* tenants.enter({ name, workspace, owner })
+    const served = yield* tenants.enter({ name, workspace, owner, stay: hello.stay === true })
     return { ...served, ...(yield* served.clients.visit(hello)) }
   })
 
+  const respond = Effect.fnUntraced(function* (wire: Wire, hello: Hello, onlyTenant: string | undefined) {
+    if ((yield* Ref.get(connections)) > MAX_CONNECTIONS) {
+      return yield* refuse(`The host has ${MAX_CONNECTIONS} connections, its limit.`)
+    }
+    if (hello._tag === "Drain") {
+      yield* onlyTenant === undefined ? drain : refuse("A token for one tenant cannot drain a host.")
+    }
+    if (hello._tag !== "Enter") {
+      const visible = (yield* tenants.overview).filter(({ name }) => (onlyTenant ?? name) === name)
+      return yield* answer(wire, { _tag: "Overview", tenants: visible, hosts: yield* cluster.hosts })
+    }
+    const { home, tenantId, clientId, shell, handlers, replaced, ended } = yield* admit(hello, onlyTenant)
+    const serving = Effect.gen(function* () {
+      const hosts = (yield* cluster.hosts).map(({ address }) => address)
+      yield* answer(wire, {
+        _tag: "Welcome",
+        hostId: home.hostId,
+        tenantId,
+        clientId,
+        setup: yield* shell.setup,
+        hosts
+      })
+      yield* serveRpc(wire, handlers, home.whenCertain)
+    })
+    yield* Effect.raceFirst(serving, Effect.raceAll([replaced, ended]))
+  }, Effect.scoped)
+
   const converse = Effect.fnUntraced(function* (wire: Wire, onlyTenant: string | undefined) {
-    const answer = (message: Answer) => Effect.flatMap(Schema.encodeEffect(AnswerLine)(message), wire.writeLine)
     yield* wire.writeLine(GREETING)
     const hello = yield* wire
       .readLine(MAX_HELLO_BYTES)
       .pipe(Effect.flatMap(Schema.decodeEffect(HelloLine)), Effect.timeout(HELLO_TIME))
-    if ((yield* Ref.get(connections)) > MAX_CONNECTIONS) {
-      return yield* answer({
-        _tag: "Refused",
-        error: refuse(`The host has ${MAX_CONNECTIONS} connections, its limit.`)
-      })
-    }
-    if (hello._tag === "Overview") {
-      const visible = (yield* tenants.overview).filter(({ name }) => (onlyTenant ?? name) === name)
-      return yield* answer({ _tag: "Overview", tenants: visible })
-    }
-    const admitted = yield* Effect.result(admit(hello, onlyTenant))
-    if (admitted._tag === "Failure") return yield* answer({ _tag: "Refused", error: admitted.failure })
-    const { tenantId, clientId, shell, handlers, replaced, ended } = admitted.success
-    const welcome = Effect.flatMap(shell.setup, (setup) =>
-      answer({ _tag: "Welcome", hostId, tenantId, clientId, setup })
+    yield* Effect.catch(respond(wire, hello, onlyTenant), (error) =>
+      Effect.andThen(countRefusal(error), answer(wire, { _tag: "Refused", error }))
     )
-    yield* Effect.raceFirst(Effect.andThen(welcome, serveRpc(wire, handlers)), Effect.raceAll([replaced, ended]))
-  }, Effect.scoped)
+  })
 
   const count = (change: number): Effect.Effect<void> =>
     Effect.map(
@@ -122,6 +159,8 @@ export const make = Effect.fnUntraced(function* (
         Effect.ignore,
         Effect.catchDefect((defect) => Effect.logWarning("A connection failed", defect))
       ),
+    drain,
+    drained: changed.until(() => Ref.getUnsafe(isDraining) && tenants.count() === 0),
     awaitIdle: Effect.fnUntraced(function* (time) {
       do yield* changed.until(isIdle)
       while (
@@ -133,5 +172,15 @@ export const make = Effect.fnUntraced(function* (
     })
   }
 })
+
+/** If it cannot be written, the connection is lost, and whoever reads it finds that out. */
+const answer = (wire: Wire, message: Answer): Effect.Effect<void> =>
+  Effect.ignore(Effect.flatMap(Schema.encodeEffect(AnswerLine)(message), wire.writeLine))
+
+/** Sending a client on to its tenant's host turns no one away. */
+const countRefusal = (error: Refusal | Redirect): Effect.Effect<void> =>
+  error._tag === "Redirect" && error.error.reason !== "refused"
+    ? Effect.void
+    : Metric.update(metrics.refusals, "client")
 
 const refuse = (message: string): HostUnavailable => new HostUnavailable({ reason: "refused", message })

@@ -5,6 +5,7 @@
  * program.pipe(Effect.provide(NodeRemoteShell.layer({ command: "ssh box unified-exec host --stdio" })))
  * ```
  */
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Redacted from "effect/Redacted"
@@ -16,9 +17,10 @@ import type { Tenant } from "@unified-exec/core/ShellHost"
 import type { UnifiedExec } from "@unified-exec/core/UnifiedExec"
 import { socketOf } from "./internal/remote/duplex.ts"
 import { connectToLocalHost, fromHere } from "./internal/remote/localHost.ts"
+import { overWebSocket } from "./internal/remote/overWebSocket.ts"
 import { localHostSocket } from "./internal/remote/socketPath.ts"
 import { checkToken, readTokens } from "./internal/remote/tokens.ts"
-import { overCommand, overSocket, overWebSocket } from "./internal/remote/transports.ts"
+import { overCommand, overSocket } from "./internal/remote/transports.ts"
 
 /** Where a host is. Give one of `durable`, `socket`, `command` and `url`. */
 export interface Address {
@@ -27,8 +29,11 @@ export interface Address {
   readonly socket?: string | undefined
   /** A shell line or a vector that has `unified-exec host --stdio` at its other end. */
   readonly command?: string | ReadonlyArray<string> | undefined
-  /** `wss://…`, or `ws://…` on loopback. It needs `token`, or `tokenFile`, whose first token is used. */
-  readonly url?: string | undefined
+  /**
+   * `wss://…`, or `ws://…` on loopback, or several of one cluster. It needs `token`, or `tokenFile`, whose first token
+   * is used.
+   */
+  readonly url?: string | ReadonlyArray<string> | undefined
   readonly token?: Redacted.Redacted | string | undefined
   readonly tokenFile?: string | undefined
   /** A certificate to trust, in PEM, in place of the usual authorities. */
@@ -41,18 +46,20 @@ export const transportTo = Effect.fnUntraced(function* (
   address: Address
 ): Effect.fn.Return<RemoteShell.Transport, InvalidInput> {
   const { durable, socket, command, url, token, tokenFile, ca } = address
-  if ([durable, socket, command, url].filter(Boolean).length !== 1) {
+  const urls = Arr.ensure(url ?? [])
+  if ([durable, socket, command, urls[0]].filter(Boolean).length !== 1) {
     return yield* new InvalidInput({
       message: "Say where the host is by exactly one of durable, socket, command and url."
     })
   }
   if (socket) return overSocket(socket)
   if (command) return overCommand(command)
-  if (!url) return { name: "the local host", open: Effect.flatMap(connectToLocalHost(localHostSocket()), socketOf) }
+  if (!Arr.isReadonlyArrayNonEmpty(urls))
+    return { name: "the local host", open: Effect.flatMap(connectToLocalHost(localHostSocket()), socketOf) }
   const secret = typeof token === "string" ? Redacted.make(token.trim()) : token
   const [first] = secret ? [yield* checkToken({ secret }, "The token")] : tokenFile ? yield* readTokens(tokenFile) : []
   if (first === undefined) return yield* new InvalidInput({ message: "A host at a URL needs a token or a tokenFile." })
-  return yield* overWebSocket(url, first.secret, ca)
+  return yield* overWebSocket(urls, first.secret, ca)
 })
 
 const resolve = Effect.fnUntraced(function* ({

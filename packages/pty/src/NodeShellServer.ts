@@ -5,6 +5,8 @@
  * const server = yield* NodeShellServer.make({ socket: "/run/agents/shell.sock", sandbox: {} })
  * ```
  */
+import * as Context from "effect/Context"
+import * as Deferred from "effect/Deferred"
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
@@ -14,6 +16,7 @@ import * as ShellServer from "@unified-exec/core/ShellServer"
 import { realpathSync } from "node:fs"
 import { resolve } from "node:path"
 import type { Duplex } from "node:stream"
+import type { ClusterOptions } from "./internal/cluster/join.ts"
 import { existingDirectory } from "./internal/os/paths.ts"
 import { detectPlatform } from "./internal/os/Platform.ts"
 import { socketOf } from "./internal/remote/duplex.ts"
@@ -22,7 +25,7 @@ import { listenOnWebSocket, type WebSocketOptions } from "./internal/remote/list
 import { readTokens, type Token } from "./internal/remote/tokens.ts"
 import * as NodeShellHost from "./NodeShellHost.ts"
 
-export type { Token }
+export type { ClusterOptions, Token }
 
 export interface Options extends NodeShellHost.Options {
   /** How long a tenant outlives its last client. The default is 1 hour. */
@@ -33,43 +36,61 @@ export interface Options extends NodeShellHost.Options {
   readonly listen?:
     | (Omit<WebSocketOptions, "tokens"> & { readonly tokens?: ReadonlyArray<Token>; readonly tokenFile?: string })
     | undefined
+  /** Joins a cluster. It needs `listen`, and every host needs the same tokens. */
+  readonly cluster?: ClusterOptions | undefined
 }
 
-export interface NodeShellServer extends Pick<ShellServer.ShellServer, "awaitIdle"> {
+export interface Server extends Pick<ShellServer.ShellServer, "awaitIdle" | "drain" | "drained"> {
   /** The socket's path and the WebSocket's URL, as far as they are served. */
   readonly addresses: ReadonlyArray<string>
   /** Serves one more client, on a stream of your own, until that ends. */
   readonly serveStream: (stream: Duplex) => Effect.Effect<void>
 }
 
+export class NodeShellServer extends Context.Service<NodeShellServer, Server>()("@unified-exec/pty/NodeShellServer") {}
+
 /** Closing the scope ends every tenant's processes. */
 export const make = Effect.fnUntraced(function* (
   options: Options = {}
-): Effect.fn.Return<NodeShellServer, InvalidInput | SpawnFailed, Scope.Scope> {
+): Effect.fn.Return<Server, InvalidInput | SpawnFailed, Scope.Scope> {
   const { lease, socket, listen, cwd, passEnv, sandbox } = options
   yield* detectPlatform
-  const secrets = [socket, socket && `${socket}.lock`, listen?.tokenFile].flatMap((path) =>
-    path ? [resolve(path)] : []
-  )
-  const host = yield* Layer.build(NodeShellHost.layer({ ...options, hide: [...(options.hide ?? []), ...secrets] }))
-  const server = yield* Effect.provideContext(
-    ShellServer.make({ lease, workspace: { cwd, passEnv, sandbox }, realPath }),
-    host
-  )
 
-  const addresses = socket === undefined ? [] : [yield* listenOnSocket(server, socket)]
-  if (listen !== undefined) {
-    const tokens = [
-      ...(listen.tokens ?? []),
-      ...(listen.tokenFile === undefined ? [] : yield* readTokens(listen.tokenFile))
-    ]
-    addresses.push(yield* listenOnWebSocket(server, { ...listen, tokens }))
-  }
+  // A cluster must know the port before there is a server, so connections wait for that.
+  const ready = yield* Deferred.make<ShellServer.ShellServer>()
+  const serve: ShellServer.ShellServer["serve"] = (...connection) =>
+    Effect.flatMap(Deferred.await(ready), (server) => server.serve(...connection))
+  const path = socket === undefined ? undefined : yield* listenOnSocket(serve, socket)
+  const url = listen && (yield* listenOnWebSocket(serve, { ...listen, tokens: yield* tokensOf(listen) }))
+  const cluster = options.cluster && (yield* connect(options.cluster, url))
+
+  const secrets = [path, path && `${path}.lock`, listen?.tokenFile, ...(cluster?.files ?? []), ...(options.hide ?? [])]
+  const hide = secrets.flatMap((secret) => (secret ? [resolve(secret)] : []))
+  const server = yield* Effect.provideContext(
+    ShellServer.make({ lease, workspace: { cwd, passEnv, sandbox }, realPath, cluster: cluster?.join }),
+    yield* Layer.build(NodeShellHost.layer({ ...options, hide }))
+  )
+  yield* Deferred.succeed(ready, server)
   return {
-    addresses,
+    addresses: [path, url].filter((address) => address !== undefined),
     awaitIdle: server.awaitIdle,
-    serveStream: (stream) => Effect.scoped(Effect.flatMap(socketOf(stream), server.serve))
+    drain: server.drain,
+    drained: server.drained,
+    serveStream: (stream) => Effect.scoped(Effect.flatMap(socketOf(stream), serve))
   }
+})
+
+export const layer = (options?: Options): Layer.Layer<NodeShellServer, InvalidInput | SpawnFailed> =>
+  Layer.effect(NodeShellServer, make(options))
+
+const tokensOf = ({ tokens = [], tokenFile }: NonNullable<Options["listen"]>) =>
+  tokenFile === undefined ? Effect.succeed(tokens) : Effect.map(readTokens(tokenFile), (more) => [...tokens, ...more])
+
+const connect = Effect.fnUntraced(function* (options: ClusterOptions, url: string | undefined) {
+  if (url === undefined) return yield* new InvalidInput({ message: "A host of a cluster must listen on a WebSocket." })
+  // Only those who use a cluster load it.
+  const { connectToCluster } = yield* Effect.promise(() => import("./internal/cluster/join.ts"))
+  return yield* connectToCluster(options, url)
 })
 
 const realPath = (path: string, base: string | undefined): Effect.Effect<string, InvalidInput> =>

@@ -14,6 +14,7 @@ it("the folders of internal/ import one way, and nothing lies loose in it", () =
     "sandbox",
     "host",
     "remote",
+    "cluster",
     "promise",
     "mcp",
     "cli"

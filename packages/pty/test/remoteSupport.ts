@@ -30,7 +30,7 @@ export const certificate = Effect.map(scratch, (cwd) => {
   return { cert: readFileSync(join(cwd, "cert"), "utf8"), key: Redacted.make(readFileSync(join(cwd, "key"), "utf8")) }
 })
 
-const freePort = Effect.promise(async () => {
+export const freePort = Effect.promise(async () => {
   const server = createServer()
   await once(server.listen(0, "127.0.0.1"), "listening")
   const address = server.address()

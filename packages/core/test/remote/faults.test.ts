@@ -350,7 +350,7 @@ it.effect(
   onNetwork(steps(forever), function* ({ connect, line }) {
     yield* Effect.all([connect({ tenant: "other" }), connect({}, "mine")])
     assert.deepStrictEqual(
-      (yield* RemoteShell.overview(line("mine").transport)).map(({ name }) => name),
+      (yield* RemoteShell.overview(line("mine").transport)).tenants.map(({ name }) => name),
       ["mine"]
     )
   })

@@ -102,7 +102,7 @@ export const makeNetwork = Effect.fnUntraced(function* <E>(
     yield* running.stop
     running = yield* boot
   })
-  const overview = Effect.suspend(() => RemoteShell.overview(line().transport))
+  const overview = Effect.suspend(() => Effect.map(RemoteShell.overview(line().transport), ({ tenants }) => tenants))
   return { connect, restart, overview, line, server: () => running.server }
 })
 

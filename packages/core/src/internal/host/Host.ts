@@ -1,11 +1,14 @@
 import * as Effect from "effect/Effect"
+import * as Metric from "effect/Metric"
 import * as Option from "effect/Option"
+import * as Ref from "effect/Ref"
 import type * as Scope from "effect/Scope"
-import * as Semaphore from "effect/Semaphore"
 import { TooManySessions } from "../../Errors.ts"
 import type { HostLimits } from "../../Limits.ts"
 import { LogStore } from "../../LogStore.ts"
+import { metrics } from "../../Measurements.ts"
 import { makeStorage, type Storage } from "../output/Storage.ts"
+import { countIn } from "../runtime/gauges.ts"
 
 /** The budgets that tenants share. */
 export interface Host {
@@ -15,28 +18,37 @@ export interface Host {
    * tenant that has some is refused, since no other could do anything about it.
    */
   readonly admit: (hasUnreadOutput: boolean) => Effect.Effect<void, TooManySessions, Scope.Scope>
+  readonly liveSessions: Effect.Effect<number>
 }
 
 export const makeHost = Effect.fnUntraced(function* (limits: HostLimits): Effect.fn.Return<Host, never, Scope.Scope> {
   const storage = yield* makeStorage(Option.getOrUndefined(yield* Effect.serviceOption(LogStore)), limits)
-  const takePlace = yield* makePlaces(limits.totalLiveSessions, "host")
+  const places = yield* makePlaces(limits.totalLiveSessions, "host")
   const admit: Host["admit"] = Effect.fnUntraced(function* (hasUnreadOutput) {
-    if (hasUnreadOutput && (yield* storage.isExhausted)) {
-      return yield* new TooManySessions({ of: "memory", limit: limits.memoryBytes })
-    }
-    yield* takePlace
+    if (hasUnreadOutput && (yield* storage.isExhausted)) return yield* refuse("memory", limits.memoryBytes)
+    yield* places.take
+    yield* countIn(metrics.sessions)
   })
-  return { storage, admit }
+  return { storage, admit, liveSessions: places.taken }
 })
 
-/** Gives an effect that takes one of `limit` places until its scope closes, or refuses. */
-export const makePlaces = (
-  limit: number,
-  of: TooManySessions["of"]
-): Effect.Effect<Effect.Effect<void, TooManySessions, Scope.Scope>> =>
-  Effect.map(Semaphore.make(limit), (places) => {
-    const take = Effect.flatMap(places.takeIfAvailable(1), (isTaken) =>
-      isTaken ? Effect.void : new TooManySessions({ of, limit })
-    )
-    return Effect.acquireRelease(take, () => places.release(1))
+const refuse = (of: TooManySessions["of"], limit: number): Effect.Effect<never, TooManySessions> =>
+  Effect.andThen(Metric.update(metrics.refusals, `${of}_full`), new TooManySessions({ of, limit }))
+
+export interface Places {
+  /** Takes one until the scope closes, or refuses. */
+  readonly take: Effect.Effect<void, TooManySessions, Scope.Scope>
+  readonly taken: Effect.Effect<number>
+}
+
+export const makePlaces = (limit: number, of: TooManySessions["of"]): Effect.Effect<Places> =>
+  Effect.map(Ref.make(0), (taken) => {
+    const tryToTake = Ref.modify(taken, (count) => (count < limit ? [true, count + 1] : [false, count]))
+    return {
+      take: Effect.acquireRelease(
+        Effect.flatMap(tryToTake, (isTaken) => (isTaken ? Effect.void : refuse(of, limit))),
+        () => Ref.update(taken, (count) => count - 1)
+      ),
+      taken: Ref.get(taken)
+    }
   })

@@ -13,12 +13,14 @@ export interface Following {
   readonly backlog: number
   /** Completes when no more output will come. */
   readonly closed: Effect.Effect<void>
+  /** The most chunks in one pull. */
+  readonly batch?: number
 }
 
 /** Replays the output from an offset, and then follows it. It never slows the process. */
 export const follow = Effect.fnUntraced(function* (
   output: Output,
-  { from, backlog, closed }: Following
+  { from, backlog, closed, batch = 1 }: Following
 ): Effect.fn.Return<Stream.Stream<OutputChunk>, never, Scope.Scope> {
   const cursor = yield* makeCursor(
     output,
@@ -26,17 +28,21 @@ export const follow = Effect.fnUntraced(function* (
     (offset) => backlogFrom(offset, backlog)
   )
 
+  // A gap at the very end shows as an empty chunk.
+  const next = Effect.suspend(() =>
+    output.read(cursor.offset, ({ start, bytes }): OutputChunk => {
+      const offset = Math.max(cursor.offset, start.offset)
+      return { offset, bytes: new Uint8Array(bytes.subarray(offset - start.offset)) }
+    })
+  ).pipe(Effect.tap(({ offset, bytes }) => Effect.sync(() => cursor.moveTo(offset + bytes.length))))
+
   const pull = Effect.gen(function* () {
     // A replay from memory would otherwise never give the event loop a turn.
     yield* cursor.offset < output.end ? Effect.yieldNow : Effect.raceAll([output.beyond(cursor.offset), closed])
     if (cursor.offset === output.end) return yield* Cause.done()
-    // A gap at the very end shows as an empty chunk.
-    const chunk = yield* output.read(cursor.offset, ({ start, bytes }): OutputChunk => {
-      const offset = Math.max(cursor.offset, start.offset)
-      return { offset, bytes: new Uint8Array(bytes.subarray(offset - start.offset)) }
-    })
-    cursor.moveTo(chunk.offset + chunk.bytes.length)
-    return [chunk] as const
+    const chunks: [OutputChunk, ...Array<OutputChunk>] = [yield* next]
+    while (chunks.length < batch && cursor.offset < output.end) chunks.push(yield* next)
+    return chunks
   })
   return Stream.fromPull(Effect.succeed(pull))
 })

@@ -35,6 +35,8 @@ export interface Request<R, A, E> {
   readonly request: R
   /** The session that it is about. */
   readonly id?: SessionId | undefined
+  /** Its result holds nothing up on the host, so the next call may as well settle it. */
+  readonly isLight?: boolean
 }
 
 /** What the caller has around a call. */
@@ -83,11 +85,11 @@ export const makeCaller = Effect.fnUntraced(function* (
   )
   yield* Effect.addFinalizer(() => sendSettled)
 
-  const settle = (key: number): Effect.Effect<void> =>
+  const settle = (key: number, isLight: boolean): Effect.Effect<void> =>
     Effect.sync(() => {
       pending.delete(key)
       settled.add(key)
-      someSettled.openUnsafe()
+      if (!isLight) someSettled.openUnsafe()
     })
 
   const cancel = Effect.fnUntraced(function* (key: number) {
@@ -150,7 +152,7 @@ export const makeCaller = Effect.fnUntraced(function* (
       Effect.acquireUseRelease(
         newKey,
         (key) => steps(key, request, true),
-        (key, exit) => (isAnswered(exit) ? settle(key) : cancel(key))
+        (key, exit) => (isAnswered(exit) ? settle(key, request.isLight === true) : cancel(key))
       ),
     open: (request) => Effect.map(Effect.acquireRelease(newKey, cancel), (key) => steps(key, request, false))
   }

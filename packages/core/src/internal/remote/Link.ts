@@ -4,15 +4,19 @@ import * as Latch from "effect/Latch"
 import * as Ref from "effect/Ref"
 import type * as Scope from "effect/Scope"
 import { HostUnavailable } from "../../Errors.ts"
-import { completesWithin, timer } from "../runtime/clock.ts"
+import { completesWithin, now, timer } from "../runtime/clock.ts"
 import { Notifier } from "../runtime/Notifier.ts"
-import { type Client, dial, makeClient, type Transport } from "./dial.ts"
-import type { Hello, Refusal, Welcome } from "./handshake.ts"
+import { type Client, makeClient, type Transport } from "./dial.ts"
+import { type Enter, isUnreachable, type Refusal, type Welcome } from "./handshake.ts"
+import { makeRoute } from "./Route.ts"
 import type { Wire } from "./Wire.ts"
 
 /** Milliseconds between attempts to connect. They double, up to one limit while a call waits and another while none does. */
 const FIRST_DELAY = 10
 const MAX_DELAY = { wanted: 1000, idle: 30_000 }
+
+/** Milliseconds that a call waits for a connection. A cluster needs the time to give up on a host. */
+const USUAL_PATIENCE = { alone: 10_000, cluster: 20_000 }
 
 /** A host gets this long to end the tenant's processes when the client leaves. */
 const LEAVE_TIME = 10_000
@@ -30,8 +34,8 @@ export interface Link {
 }
 
 export interface LinkOptions {
-  readonly hello: Effect.Effect<Hello>
-  readonly patience: number
+  readonly hello: Effect.Effect<Enter>
+  readonly patience: number | undefined
   /** Runs before any call can use the new connection. */
   readonly onWelcome: (welcome: Welcome) => Effect.Effect<void>
 }
@@ -45,8 +49,10 @@ interface State {
 /** It fails if the first connection does. Closing the scope takes leave of the host. */
 export const makeLink = Effect.fnUntraced(function* (
   transport: Transport,
-  { hello, patience, onWelcome }: LinkOptions
+  { hello, onWelcome, ...options }: LinkOptions
 ): Effect.fn.Return<Link, Refusal, Scope.Scope> {
+  const route = yield* makeRoute(transport)
+  const patience = (): number => options.patience ?? USUAL_PATIENCE[route.isCluster() ? "cluster" : "alone"]
   const state = yield* Ref.make<State>({})
   const changed = new Notifier()
   const set = (next: State): Effect.Effect<void> =>
@@ -55,7 +61,7 @@ export const makeLink = Effect.fnUntraced(function* (
       () => changed.notify()
     )
   const first = yield* Deferred.make<Welcome, Refusal>()
-  const wanted = yield* Latch.make()
+  const wanted = yield* Latch.make(true)
 
   const current: Link["current"] = () => {
     const { connection } = Ref.getUnsafe(state)
@@ -63,22 +69,26 @@ export const makeLink = Effect.fnUntraced(function* (
   }
 
   const connectUntilLost = Effect.gen(function* () {
-    const { wire, answer } = yield* dial(transport, hello)
-    if (answer._tag !== "Welcome") return yield* Effect.die("The host answered another question")
-    const client = yield* makeClient(wire)
+    const { wire, welcome } = yield* route.enter(hello)
+    const client = yield* makeClient(wire, welcome)
     yield* Effect.addFinalizer(() => Effect.sync(wire.giveUp))
-    yield* onWelcome(answer)
-    yield* set({ connection: { ...answer, ...wire, client } })
-    yield* Deferred.succeed(first, answer)
+    yield* onWelcome(welcome)
+    yield* set({ connection: { ...welcome, ...wire, client } })
+    if (yield* Deferred.succeed(first, welcome)) yield* wanted.close
     yield* Effect.andThen(wire.lost, set({}))
   }).pipe(Effect.scoped)
 
+  // The tenant's host may just have died, and then another will take the tenant.
+  const startedAt = yield* now
+  const isWorthWaiting = (failure: Refusal): Effect.Effect<boolean> =>
+    Effect.map(now, (time) => route.isCluster() && isUnreachable(failure) && time - startedAt < patience())
+
   const keepConnected = Effect.gen(function* () {
     for (let delay = FIRST_DELAY; !Ref.getUnsafe(state).isClosed; delay = Math.min(MAX_DELAY.idle, 2 * delay)) {
-      yield* wanted.close
+      if (yield* Deferred.isDone(first)) yield* wanted.close
       const failure = yield* Effect.match(connectUntilLost, { onSuccess: () => undefined, onFailure: (error) => error })
       if (failure === undefined) delay = FIRST_DELAY
-      else if (yield* Deferred.fail(first, failure)) return
+      else if (!(yield* isWorthWaiting(failure)) && (yield* Deferred.fail(first, failure))) return
       else yield* set({ failure })
       const soon = Effect.andThen(wanted.await, Effect.sleep(Math.min(delay, MAX_DELAY.wanted)))
       yield* Effect.raceAll([Effect.sleep(delay), soon])
@@ -109,13 +119,16 @@ export const makeLink = Effect.fnUntraced(function* (
     }
   })
 
-  const outOfPatience = Effect.flatMap(timer(patience), () => {
-    const why = Ref.getUnsafe(state).failure?.message ?? `The connection to ${transport.name} is lost.`
-    return new HostUnavailable({
-      reason: "unreachable",
-      message: `${why} Gave up after ${patience / 1000} s; the call may or may not have run.`
-    })
-  })
+  const outOfPatience = Effect.flatMap(
+    Effect.suspend(() => timer(patience())),
+    () => {
+      const why = Ref.getUnsafe(state).failure?.message ?? `The connection to ${transport.name} is lost.`
+      return new HostUnavailable({
+        reason: "unreachable",
+        message: `${why} Gave up after ${patience() / 1000} s; the call may or may not have run.`
+      })
+    }
+  )
 
   return {
     first: yield* Deferred.await(first),
@@ -126,9 +139,6 @@ export const makeLink = Effect.fnUntraced(function* (
     })
   }
 })
-
-const isUnreachable = (failure: Refusal): boolean =>
-  failure._tag === "HostUnavailable" && failure.reason === "unreachable"
 
 const asUnavailable = (failure: Refusal): HostUnavailable =>
   failure._tag === "HostUnavailable" ? failure : new HostUnavailable({ reason: "refused", message: failure.message })

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import * as Ref from "effect/Ref"
 import { HostUnavailable } from "../../Errors.ts"
 import type { SessionId } from "../../SessionInfo.ts"
-import type { Welcome } from "./handshake.ts"
+import { isInCluster, type Welcome } from "./handshake.ts"
 
 /** A tenant's ids count up, so two numbers stand for all that a client has seen. */
 type Ids = readonly [lowest: number, highest: number]
@@ -28,6 +28,7 @@ interface State {
   readonly isUntold: boolean
 }
 
+const LEASE_RAN_OUT = "this client was away for longer than its lease"
 const FORGOTTEN_CALL = "This client was away so long that the host forgot its calls. Its sessions are still there."
 
 export const makeLosses = Effect.fnUntraced(function* (host: string): Effect.fn.Return<Losses> {
@@ -35,11 +36,14 @@ export const makeLosses = Effect.fnUntraced(function* (host: string): Effect.fn.
   const forgotten = yield* Ref.make(new HostUnavailable({ reason: "expired", message: FORGOTTEN_CALL }))
   const told = Ref.update(state, (before) => ({ ...before, isUntold: false }))
 
-  const lossOf = (isRestart: boolean): HostUnavailable =>
-    new HostUnavailable({
-      reason: isRestart ? "restarted" : "expired",
-      message: `All sessions are gone, because ${isRestart ? `${host} has restarted` : "this client was away for longer than its lease"}. New commands will run.`
+  const lossOf = (last: Welcome, next: Welcome): HostUnavailable => {
+    const isSameHost = last.hostId === next.hostId
+    const otherwise = isInCluster(next) ? `their host was lost, or ${LEASE_RAN_OUT}` : `${host} has restarted`
+    return new HostUnavailable({
+      reason: isSameHost ? "expired" : "restarted",
+      message: `All sessions are gone, because ${isSameHost ? LEASE_RAN_OUT : otherwise}. New commands will run.`
     })
+  }
 
   return {
     onWelcome: Effect.fnUntraced(function* (welcome) {
@@ -48,7 +52,7 @@ export const makeLosses = Effect.fnUntraced(function* (host: string): Effect.fn.
       if (last.tenantId === welcome.tenantId) {
         return yield* Ref.set(forgotten, new HostUnavailable({ reason: "expired", message: FORGOTTEN_CALL }))
       }
-      const loss = lossOf(last.hostId !== welcome.hostId)
+      const loss = lossOf(last, welcome)
       yield* Ref.set(forgotten, loss)
       yield* Ref.update(state, ({ lost }) => ({
         last: welcome,

@@ -4,19 +4,21 @@ import * as Fiber from "effect/Fiber"
 import * as FiberSet from "effect/FiberSet"
 import * as Ref from "effect/Ref"
 import type * as Scope from "effect/Scope"
+import type { Cluster, Home, Redirect } from "../../Cluster.ts"
 import { HostUnavailable, InvalidInput } from "../../Errors.ts"
 import type { Workspace } from "../../ProcessBackend.ts"
 import type { Shell } from "../../Shell.ts"
-import type { ShellHost, TenantError } from "../../ShellHost.ts"
+import type { ShellHost } from "../../ShellHost.ts"
 import { completesWithin } from "../runtime/clock.ts"
 import type { Notifier } from "../runtime/Notifier.ts"
 import { type Clients, makeClients } from "./Clients.ts"
 import { excessOf } from "./confinement.ts"
 import type { Refusal, TenantInfo } from "./handshake.ts"
 
-const MAX_TENANTS = 4096
+export const MAX_TENANTS = 4096
 
 export interface Served {
+  readonly home: Home
   readonly tenantId: string
   readonly shell: Shell
   readonly clients: Clients
@@ -28,6 +30,7 @@ export interface Entry {
   readonly workspace: Workspace | undefined
   /** The client whose leaving ends the tenant. */
   readonly owner: string | undefined
+  readonly stay: boolean
 }
 
 /** The tenants that a host serves. Each ends when its lease runs out after its last connection has gone. */
@@ -35,14 +38,14 @@ export interface Tenants {
   /** Counts as a connection until the scope closes. `ended` completes when the tenant's processes are gone. */
   readonly enter: (
     entry: Entry
-  ) => Effect.Effect<Served & { readonly ended: Effect.Effect<unknown> }, Refusal, Scope.Scope>
+  ) => Effect.Effect<Served & { readonly ended: Effect.Effect<unknown> }, Refusal | Redirect, Scope.Scope>
   readonly overview: Effect.Effect<ReadonlyArray<TenantInfo>>
   readonly count: () => number
 }
 
 interface Lease {
   readonly workspace: Workspace
-  readonly served: Deferred.Deferred<Served, TenantError>
+  readonly served: Deferred.Deferred<Served, Refusal | Redirect>
   readonly connections: Ref.Ref<number>
   readonly ending: Deferred.Deferred<void>
   readonly fiber: Fiber.Fiber<unknown>
@@ -50,14 +53,16 @@ interface Lease {
 
 export const makeTenants = Effect.fnUntraced(function* (
   host: ShellHost["Service"],
+  cluster: Cluster,
   leaseTime: number,
   changed: Notifier
 ): Effect.fn.Return<Tenants, never, Scope.Scope> {
   const fork = yield* FiberSet.makeRuntime()
   const leases = new Map<string, Lease>()
 
-  const serve = Effect.fnUntraced(function* ({ name, owner }: Entry, lease: Omit<Lease, "fiber">) {
+  const serve = Effect.fnUntraced(function* ({ name, owner, stay }: Entry, lease: Omit<Lease, "fiber">) {
     const { workspace, served, connections, ending } = lease
+    const home = yield* cluster.claim(name, stay)
     const tenant = yield* host.open(name, workspace)
     const hasNothingToKeep = Effect.map(Effect.orDie(tenant.shell.list), (sessions) =>
       sessions.every(
@@ -71,21 +76,21 @@ export const makeTenants = Effect.fnUntraced(function* (
       return yield* Effect.andThen(Deferred.succeed(ending, undefined), Effect.never)
     })
     const clients = yield* makeClients(tenant, onLeave)
-    yield* Deferred.succeed(served, { tenantId: crypto.randomUUID(), shell: tenant.shell, clients })
+    yield* Deferred.succeed(served, { home, tenantId: crypto.randomUUID(), shell: tenant.shell, clients })
 
     const isVisited = (): boolean => Ref.getUnsafe(connections) > 0
     const runsOut = Effect.gen(function* () {
       do yield* changed.until(() => !isVisited())
       while (yield* completesWithin(changed.until(isVisited), leaseTime))
     })
-    yield* Effect.raceAll([Deferred.await(ending), runsOut])
+    yield* Effect.raceAll([Deferred.await(ending), runsOut, home.lost])
     yield* Deferred.succeed(ending, undefined)
   }, Effect.scoped)
 
   const open = (entry: Entry, workspace: Workspace): Lease => {
     const parts = {
       workspace,
-      served: Deferred.makeUnsafe<Served, TenantError>(),
+      served: Deferred.makeUnsafe<Served, Refusal | Redirect>(),
       connections: Ref.makeUnsafe(0),
       ending: Deferred.makeUnsafe<void>()
     }
@@ -117,19 +122,22 @@ export const makeTenants = Effect.fnUntraced(function* (
     }
     const lease = known ?? (workspace && open(entry, workspace))
     if (lease === undefined) {
+      yield* cluster.locate(name)
       return yield* new HostUnavailable({
         reason: "expired",
         message: `The host has no tenant ${JSON.stringify(name)}.`
       })
     }
-    if (workspace !== undefined) yield* checkFits(name, lease.workspace, workspace)
     const count = (change: number): Effect.Effect<void> =>
       Effect.map(
         Ref.update(lease.connections, (before) => before + change),
         () => changed.notify()
       )
     yield* Effect.acquireRelease(count(1), () => count(-1))
-    return { ...(yield* Deferred.await(lease.served)), ended: Fiber.await(lease.fiber) }
+    const served = yield* Deferred.await(lease.served)
+    yield* served.home.confirm
+    if (workspace !== undefined) yield* checkFits(name, lease.workspace, workspace)
+    return { ...served, ended: Fiber.await(lease.fiber) }
   })
 
   const infoOf = Effect.fnUntraced(

@@ -12,7 +12,8 @@ const BEATS = 6
 export interface Wire {
   readonly readLine: (maxBytes: number) => Effect.Effect<string, Socket.SocketError>
   readonly writeLine: (line: string) => Effect.Effect<void, Socket.SocketError>
-  readonly socket: Socket.Socket
+  /** What arrives is passed on only once `gate` has completed, each time. */
+  readonly socket: (gate: Effect.Effect<void>) => Socket.Socket
   /** Completes when reading has failed, or someone has given up on the connection. */
   readonly lost: Effect.Effect<void>
   readonly giveUp: () => void
@@ -70,7 +71,11 @@ export const makeWire = Effect.fnUntraced(function* (
   return {
     readLine,
     writeLine: (line) => writer.write(encode(`${line}\n`)),
-    socket: Socket.make({ reader: Effect.succeed({ ...reader, pull }), writer: Effect.succeed(writer) }),
+    socket: (gate) =>
+      Socket.make({
+        reader: Effect.succeed({ ...reader, pull: Effect.tap(pull, gate) }),
+        writer: Effect.succeed(writer)
+      }),
     lost: Deferred.await(lost),
     giveUp,
     isLost: () => Deferred.isDoneUnsafe(lost),

@@ -5,9 +5,19 @@ import * as Schedule from "effect/Schedule"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import * as Socket from "effect/socket/Socket"
+import type { Redirect } from "../../Cluster.ts"
 import { HostUnavailable } from "../../Errors.ts"
 import { PROTOCOL, serialization, ShellRpcs } from "./contract.ts"
-import { type Answer, AnswerLine, ANY_GREETING, type Hello, HelloLine, type Refusal } from "./handshake.ts"
+import {
+  type Answer,
+  AnswerLine,
+  ANY_GREETING,
+  type Hello,
+  HelloLine,
+  isInCluster,
+  type Refusal,
+  type Welcome
+} from "./handshake.ts"
 import { makeWire, type Wire } from "./Wire.ts"
 
 /** A way to a host. */
@@ -18,25 +28,42 @@ export interface Transport {
   readonly open: Effect.Effect<Socket.Socket, HostUnavailable, Scope.Scope>
   /** What else is known of the last failure, such as what ssh printed. */
   readonly diagnosis?: Effect.Effect<string> | undefined
+  /** The ways to the other hosts of a cluster. */
+  readonly others?: OtherHosts | undefined
+}
+
+export interface OtherHosts {
+  /** Those that the client was given. */
+  readonly named: ReadonlyArray<Transport>
+  /** One that a host has named. */
+  readonly at: (address: string) => Transport
 }
 
 /** ssh may take long to log in, and a host to set up a sandbox. */
-const HANDSHAKE_TIME = "30 seconds"
+const HANDSHAKE_TIME = 30_000
+
+/** Enough for a host to greet, when there are others to try. */
+export const BRIEF_TIME = 3000
+
 const MAX_BANNER_BYTES = 64 * 1024
 const MAX_ANSWER_BYTES = 64 * 1024 * 1024
 
-/** A host that does not answer for this long is taken to be lost. */
-const MAX_SILENCE = 15_000
+/** A host that is silent for this long is taken to be lost. In a cluster another can take over, so that is sooner. */
+const PINGS = {
+  alone: { pingInterval: 5000, maxSilence: 15_000 },
+  cluster: { pingInterval: 2000, maxSilence: 7000 }
+}
 
 export type Client = RpcClient.RpcClient<ShellRpcs, RpcClientError>
 
 /** Connects, and says hello. `hello` is run when the host has greeted. */
 export const dial = (
   transport: Transport,
-  hello: Effect.Effect<Hello>
+  hello: Effect.Effect<Hello>,
+  greetingTime: number = HANDSHAKE_TIME
 ): Effect.Effect<
   { readonly wire: Wire; readonly answer: Exclude<Answer, { _tag: "Refused" }> },
-  Refusal,
+  Refusal | Redirect,
   Scope.Scope
 > => {
   const unreachable = (why: string): Effect.Effect<never, HostUnavailable> =>
@@ -45,10 +72,18 @@ export const dial = (
       return new HostUnavailable({ reason: "unreachable", message })
     })
 
-  return Effect.gen(function* () {
+  const within = (time: number) =>
+    Effect.timeoutOrElse({ duration: time, orElse: () => unreachable(`it did not answer in ${time / 1000} seconds.`) })
+
+  const awaitGreeting = Effect.gen(function* () {
     const wire = yield* makeWire(yield* transport.open)
     let version: string | undefined
     while (version === undefined) version = ANY_GREETING.exec(yield* wire.readLine(MAX_BANNER_BYTES))?.[1]
+    return { wire, version }
+  })
+
+  return Effect.gen(function* () {
+    const { wire, version } = yield* within(greetingTime)(awaitGreeting)
     if (Number(version) !== PROTOCOL) {
       return yield* new HostUnavailable({
         reason: "version",
@@ -59,23 +94,27 @@ export const dial = (
     const answer = yield* Schema.decodeEffect(AnswerLine)(yield* wire.readLine(MAX_ANSWER_BYTES))
     return answer._tag === "Refused" ? yield* answer.error : { wire, answer }
   }).pipe(
-    Effect.timeout(HANDSHAKE_TIME),
+    within(HANDSHAKE_TIME),
     Effect.catchTags({
       SocketError: ({ reason }) =>
         unreachable(reason._tag === "SocketCloseError" ? "it closed the connection." : reason.message),
-      SchemaError: () => unreachable("its answer made no sense."),
-      TimeoutError: () => unreachable(`it did not answer in ${HANDSHAKE_TIME}.`)
+      SchemaError: () => unreachable("its answer made no sense.")
     })
   )
 }
 
 /** The connection is not opened again: a new one needs a new handshake. */
-export const makeClient = Effect.fnUntraced(function* (wire: Wire): Effect.fn.Return<Client, never, Scope.Scope> {
+export const makeClient = Effect.fnUntraced(function* (
+  wire: Wire,
+  welcome: Welcome
+): Effect.fn.Return<Client, never, Scope.Scope> {
+  const { pingInterval, maxSilence } = isInCluster(welcome) ? PINGS.cluster : PINGS.alone
   const protocol = yield* RpcClient.makeProtocolSocket({
     retryPolicy: Schedule.recurs(0),
+    pingInterval,
     // Effect would count only whole frames, and so never let a large one cross a slow line.
     pingTimeout: Infinity
-  }).pipe(Effect.provideService(Socket.Socket, wire.socket), Effect.provide(serialization))
-  yield* Effect.forkScoped(Effect.map(wire.silence(MAX_SILENCE), wire.giveUp))
+  }).pipe(Effect.provideService(Socket.Socket, wire.socket(Effect.void)), Effect.provide(serialization))
+  yield* Effect.forkScoped(Effect.map(wire.silence(maxSilence), wire.giveUp))
   return yield* Effect.provideService(RpcClient.make(ShellRpcs, { disableTracing: true }), RpcClient.Protocol, protocol)
 })

@@ -3,6 +3,7 @@
  * and the host's answer. A connection then serves one tenant of one run of the host.
  */
 import * as Schema from "effect/Schema"
+import { HostInfo, Redirect } from "../../Cluster.ts"
 import { HostUnavailable, InvalidInput, ServiceClosed, SpawnFailed } from "../../Errors.ts"
 import { SessionInfo } from "../../SessionInfo.ts"
 import { Setup } from "../../Setup.ts"
@@ -26,12 +27,16 @@ export const AskedWorkspace = Schema.Struct({
 
 export const Hello = Schema.TaggedUnion({
   Overview: {},
+  /** The host is to take no new tenant. It answers with its overview. */
+  Drain: {},
   Enter: {
     client: Schema.String,
     /** Without a name, the tenant is this client's own, and ends when it leaves. */
     tenant: Schema.optional(Schema.String),
     /** Without this, the tenant must exist already, and is taken as it is. */
     workspace: Schema.optional(AskedWorkspace),
+    /** In a cluster: the client was sent here, or can go nowhere else. */
+    stay: Schema.optional(Schema.Boolean),
     /** The client has the results of all its other calls. */
     pending: Keys,
     cancelled: Keys
@@ -51,13 +56,25 @@ export const Refusal = Schema.Union([HostUnavailable, InvalidInput, SpawnFailed,
 export type Refusal = typeof Refusal.Type
 
 export const Answer = Schema.TaggedUnion({
-  Refused: { error: Refusal },
-  Overview: { tenants: Schema.Array(TenantInfo) },
+  Refused: { error: Schema.Union([Refusal, Redirect]) },
+  Overview: { tenants: Schema.Array(TenantInfo), hosts: Schema.Array(HostInfo) },
   /** Each id is new when that thing is: the host's run, the tenant, and the host's record of this client. */
-  Welcome: { hostId: Schema.String, tenantId: Schema.String, clientId: Schema.String, setup: Setup }
+  Welcome: {
+    hostId: Schema.String,
+    tenantId: Schema.String,
+    clientId: Schema.String,
+    setup: Setup,
+    /** The addresses of its cluster, if it is in one. */
+    hosts: Schema.Array(Schema.String)
+  }
 })
 export type Answer = typeof Answer.Type
 export type Welcome = Extract<Answer, { readonly _tag: "Welcome" }>
+
+export const isInCluster = ({ hosts }: Welcome): boolean => hosts.length > 0
+
+export const isUnreachable = (failure: Refusal): boolean =>
+  failure._tag === "HostUnavailable" && failure.reason === "unreachable"
 
 export const HelloLine = Schema.fromJsonString(Schema.toCodecJson(Hello))
 export const AnswerLine = Schema.fromJsonString(Schema.toCodecJson(Answer))

@@ -51,7 +51,7 @@ export const makeRemoteShell = ({ caller: { call, open }, losses, setup, limits,
   const stream = <R, A, E, X>(request: Effect.Effect<Request<R, ReadonlyArray<A>, E>, X>) =>
     Stream.unwrap(Effect.map(Effect.flatMap(request, open), fromBatches))
 
-  const spanned = (name: string) => Effect.withSpan(`UnifiedExec.${name}`)
+  const spanned = (name: string) => Effect.withSpan(`UnifiedExec.${name}`, {}, { captureStackTrace: false })
 
   function run(request: RunRequest & { readonly output: "bytes" }): Effect.Effect<RunResult<Uint8Array>, RunError>
   function run(request: RunRequest & { readonly output?: "text" | undefined }): Effect.Effect<RunResult, RunError>
@@ -96,7 +96,10 @@ export const makeRemoteShell = ({ caller: { call, open }, losses, setup, limits,
         spanned("poll")
       ),
     send: (id, input) =>
-      about(id, validate.send(input), ({ Send }) => Send).pipe(Effect.flatMap(call), spanned("send")),
+      about(id, validate.send(input), ({ Send }) => Send).pipe(
+        Effect.flatMap((request) => call({ ...request, isLight: true })),
+        spanned("send")
+      ),
     kill: (id, input = {}) =>
       about(id, validate.kill(input), ({ Kill }) => Kill).pipe(Effect.flatMap(call), spanned("kill")),
     resize: (id, input) =>

@@ -12,8 +12,8 @@ import type { Wire } from "./Wire.ts"
 /** A client pings every few seconds. One that is silent for this long has been stopped or cut off. */
 const MAX_SILENCE = 30_000
 
-/** Serves RPC until the connection is lost, falls silent, or breaks the protocol. */
-export const serveRpc = Effect.fnUntraced(function* (wire: Wire, handlers: Handlers) {
+/** Serves RPC until the connection is lost, falls silent, or breaks the protocol. Each request waits for `gate`. */
+export const serveRpc = Effect.fnUntraced(function* (wire: Wire, handlers: Handlers, gate: Effect.Effect<void>) {
   const giveUp = Effect.sync(wire.giveUp)
   let requests = 0
   const counted = <A, E, R>(request: Effect.Effect<A, E, R>): Effect.Effect<A, E, R> =>
@@ -26,7 +26,7 @@ export const serveRpc = Effect.fnUntraced(function* (wire: Wire, handlers: Handl
   const protocol = yield* RpcServer.makeProtocolSocketServer.pipe(
     Effect.provideService(SocketServer.SocketServer, {
       address: NetAddress.unixPathAddress("connection"),
-      run: (handle) => Effect.andThen(Effect.exit(handle(wire.socket)), Effect.andThen(giveUp, Effect.never))
+      run: (handle) => Effect.andThen(Effect.exit(handle(wire.socket(gate))), Effect.andThen(giveUp, Effect.never))
     }),
     Effect.provide(Layer.provide(strict(wire), serialization))
   )

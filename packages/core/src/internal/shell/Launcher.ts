@@ -52,7 +52,7 @@ export const makeLauncher = Effect.fnUntraced(function* (
   const makeSessionScope = yield* makeChildScopes
   const nextId = yield* Ref.make(yield* Random.nextIntBetween(...FIRST_IDS))
   const reserveId = Ref.getAndUpdate(nextId, (last) => last + 1)
-  const takePlace = yield* makePlaces(liveSessions, "live")
+  const places = yield* makePlaces(liveSessions, "live")
 
   const someEnded = yield* Latch.make()
   const tidy = Effect.gen(function* () {
@@ -82,7 +82,7 @@ export const makeLauncher = Effect.fnUntraced(function* (
     if ((yield* isAtBackgroundLimit(table.entries)) && (yield* isAtBackgroundLimit(table.withBackground))) {
       return yield* new TooManySessions({ of: "background", limit: backgroundSessions })
     }
-    yield* takePlace
+    yield* places.take
     yield* host.admit(yield* hasUnreadOutput)
   })
 

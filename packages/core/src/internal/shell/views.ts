@@ -20,6 +20,9 @@ import type { Display } from "../terminal/Display.ts"
 import type { EventBus, Events } from "./EventBus.ts"
 import type { Entry, SessionTable } from "./SessionTable.ts"
 
+/** To a remote follower, each pull is a round trip. */
+const FOLLOW_BATCH = 4
+
 export interface ViewParts {
   readonly table: Pick<SessionTable, "get" | "withBackground">
   readonly bus: EventBus
@@ -58,7 +61,7 @@ export const makeViews = (
       })
     }
     yield* output.retain
-    return yield* follow(output, { from, backlog, closed: outputEnds })
+    return yield* follow(output, { from, backlog, closed: outputEnds, batch: FOLLOW_BATCH })
   })
 
   const startAttached = Effect.fnUntraced(function* (id: SessionId) {

@@ -1,11 +1,16 @@
 /** The flags that say which host to use. */
 import type * as Command from "effect/cli/Command"
+import * as Flag from "effect/cli/Flag"
 import * as Effect from "effect/Effect"
 import type { Address } from "../../NodeRemoteShell.ts"
-import { optionalText } from "./serviceFlags.ts"
+import { optionalText, repeated } from "./serviceFlags.ts"
 
 export const connectFlags = {
-  connect: optionalText("connect", "PATH|URL", "The socket or the ws:// or wss:// URL of a host"),
+  connect: repeated(
+    Flag.String("connect"),
+    "PATH|URL",
+    "A host's socket, or the ws:// or wss:// URL of any host of a cluster"
+  ),
   command: optionalText(
     "connect-command",
     "LINE",
@@ -19,8 +24,10 @@ export type ConnectFlags = Command.Command.Config.Infer<typeof connectFlags>
 
 /** `undefined` if the flags name no host. */
 export const addressOf = ({ connect, command, tokenFile }: ConnectFlags): Address | undefined => {
-  if (connect === undefined && command === undefined) return undefined
-  return { command, tokenFile, ...(connect?.includes("://") ? { url: connect } : { socket: connect }) }
+  const [first] = connect
+  if (first === undefined && command === undefined) return undefined
+  const isSocket = connect.length <= 1 && first?.includes("://") !== true
+  return { command, tokenFile, ...(isSocket ? { socket: first } : { url: connect.flatMap((urls) => urls.split(",")) }) }
 }
 
 /** Only the commands that use a host load RPC. */

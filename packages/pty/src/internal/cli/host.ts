@@ -26,6 +26,18 @@ const config = {
   ),
   tlsCert: optionalText("tls-cert", "FILE", "With --listen: the certificate, which any address but loopback needs"),
   tlsKey: optionalText("tls-key", "FILE", "The certificate's key"),
+  cluster: optionalText(
+    "cluster",
+    "URL",
+    "With --listen: join the cluster in sqlite:FILE or postgres://USER@HOST/NAME"
+  ),
+  advertise: optionalText("advertise", "URL", "With --cluster: where clients reach this host (default: as it listens)"),
+  runnerPort: Flag.Int("runner-port").pipe(
+    Flag.withMetavar("PORT"),
+    Flag.withDescription("With --cluster: where the other hosts ping this one (default: any free port)"),
+    Flag.optional,
+    Flag.map(Option.getOrUndefined)
+  ),
   lease: Flag.Int("lease").pipe(
     Flag.withSchema(Schema.Natural),
     Flag.withMetavar("MS"),
@@ -52,12 +64,25 @@ const webSocketOf = Effect.fnUntraced(function* ({ listen, tokenFile, tlsCert, t
   return { host, port: Number(port), tokenFile, tls }
 })
 
+const clusterOf = Effect.fnUntraced(function* ({ cluster: database, advertise, runnerPort, listen }: Config) {
+  if (database !== undefined)
+    return listen ? { database, advertise, runnerPort } : yield* userError("--cluster needs --listen.")
+  return (advertise ?? runnerPort) === undefined
+    ? undefined
+    : yield* userError("--advertise and --runner-port need --cluster.")
+})
+
 const serve = Effect.fnUntraced(function* (flags: Config) {
   const { socket, stdio, listen, tlsKey, untilIdle } = flags
   if (stdio === (socket !== undefined || listen !== undefined)) {
     return yield* userError("Give --stdio, or one or both of --socket and --listen.")
   }
-  const options = { ...(yield* localOptions(flags.service)), socket, listen: yield* webSocketOf(flags) }
+  const options = {
+    ...(yield* localOptions(flags.service)),
+    socket,
+    listen: yield* webSocketOf(flags),
+    cluster: yield* clusterOf(flags)
+  }
   const { make } = yield* Effect.promise(() => import("../../NodeShellServer.ts"))
   const hide = tlsKey === undefined ? [] : [tlsKey]
   const server = yield* Effect.mapError(
@@ -66,7 +91,7 @@ const serve = Effect.fnUntraced(function* (flags: Config) {
   )
   if (stdio) return yield* server.serveStream(Duplex.from({ readable: process.stdin, writable: process.stdout }))
   yield* Effect.forEach(server.addresses, (address) => Console.error(`Serving ${address}`))
-  return yield* untilIdle ? server.awaitIdle(IDLE_TIME) : Effect.never
+  return yield* Effect.raceAll([server.drained, untilIdle ? server.awaitIdle(IDLE_TIME) : Effect.never])
 })
 
 /** The flags of a host would silently do nothing here, since the local host is shared. */

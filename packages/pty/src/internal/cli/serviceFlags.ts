@@ -15,7 +15,11 @@ import * as NodeUnifiedExec from "../../NodeUnifiedExec.ts"
 import * as Sandbox from "../../Sandbox.ts"
 import { existingDirectory } from "../os/paths.ts"
 
-const repeated = (flag: Flag.Flag<string>, metavar: string, description: string): Flag.Flag<ReadonlyArray<string>> =>
+export const repeated = (
+  flag: Flag.Flag<string>,
+  metavar: string,
+  description: string
+): Flag.Flag<ReadonlyArray<string>> =>
   flag.pipe(Flag.withMetavar(metavar), Flag.withDescription(`${description} (repeatable)`), Flag.atLeast(0))
 
 export const toggle = (name: string, description: string, byDefault: boolean): Flag.Flag<boolean> =>

@@ -1,4 +1,4 @@
-/** The commands by which a person looks at a host's sessions, joins one and kills one. */
+/** The commands by which a person looks at a host's sessions, joins one, kills one, and drains the host. */
 import * as Argument from "effect/cli/Argument"
 import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
@@ -8,26 +8,30 @@ import { existsSync } from "node:fs"
 import { localHostSocket, privateSocketPath } from "../remote/socketPath.ts"
 import { attachTo, DETACH_KEY } from "./attachTo.ts"
 import { addressOf, type ConnectFlags, connectFlags, loadRemote } from "./connectFlags.ts"
+import { overviewText } from "./overviewText.ts"
 import { flagError, toggle, userError } from "./serviceFlags.ts"
-import { sessionTable } from "./sessionTable.ts"
 
 const id = Argument.Int("ID").pipe(Argument.withDescription("A session, as `list` shows it"))
 
-const tenantsOf = Effect.fnUntraced(function* (flags: ConnectFlags) {
+const loadClient = Effect.promise(() => import("@unified-exec/core/RemoteShell"))
+
+/** `undefined` for a local host that does not run. Looking starts none. */
+const transportOf = Effect.fnUntraced(function* (flags: ConnectFlags) {
   const named = addressOf(flags)
-  // Looking starts no host.
-  if (named === undefined && !existsSync(localHostSocket())) return []
-  const transport = yield* (yield* loadRemote).transportTo(
-    named ?? { socket: yield* privateSocketPath(localHostSocket()) }
-  )
-  const { overview } = yield* Effect.promise(() => import("@unified-exec/core/RemoteShell"))
-  const tenants = (yield* overview(transport)).filter(({ name }) => (flags.tenant ?? name) === name)
-  if (flags.tenant === undefined || tenants.length > 0) return tenants
+  if (named === undefined && !existsSync(localHostSocket())) return undefined
+  return yield* (yield* loadRemote).transportTo(named ?? { socket: yield* privateSocketPath(localHostSocket()) })
+})
+
+const overviewOf = Effect.fnUntraced(function* (flags: ConnectFlags) {
+  const transport = yield* transportOf(flags)
+  const all = transport === undefined ? { tenants: [], hosts: [] } : yield* (yield* loadClient).overview(transport)
+  const tenants = all.tenants.filter(({ name }) => (flags.tenant ?? name) === name)
+  if (flags.tenant === undefined || tenants.length > 0) return { tenants, hosts: all.hosts }
   return yield* Effect.fail({ message: `The host has no tenant ${JSON.stringify(flags.tenant)}.` })
 }, Effect.mapError(flagError))
 
 const join = Effect.fnUntraced(function* (flags: ConnectFlags, wanted: number) {
-  const [found, other] = (yield* tenantsOf(flags)).flatMap(({ name, sessions }) =>
+  const [found, other] = (yield* overviewOf(flags)).tenants.flatMap(({ name, sessions }) =>
     sessions.filter((session) => session.id === wanted).map((session) => ({ name, session }))
   )
   if (found === undefined) return yield* userError(`The host has no session ${wanted}. See \`unified-exec list\`.`)
@@ -43,8 +47,8 @@ const join = Effect.fnUntraced(function* (flags: ConnectFlags, wanted: number) {
 export const list = Command.make(
   "list",
   { all: toggle("all", "Also show finished sessions that have nothing unread", false), host: connectFlags },
-  (flags) => Effect.flatMap(tenantsOf(flags.host), (tenants) => Console.log(sessionTable(tenants, flags.all)))
-).pipe(Command.withDescription("Show a host's sessions"))
+  (flags) => Effect.flatMap(overviewOf(flags.host), (overview) => Console.log(overviewText(overview, flags.all)))
+).pipe(Command.withDescription("Show a host's sessions, or a cluster's hosts and sessions"))
 
 export const kill = Command.make("kill", { id, host: connectFlags }, (flags) =>
   Effect.gen(function* () {
@@ -63,3 +67,13 @@ export const attach = Command.make(
       yield* Console.error(yield* Effect.mapError(attachTo(shell, session, flags), flagError))
     }).pipe(Effect.scoped)
 ).pipe(Command.withDescription(`Show a session on this terminal, and type into it. ${DETACH_KEY} detaches`))
+
+export const drain = Command.make("drain", connectFlags, (flags) =>
+  Effect.gen(function* () {
+    const transport = yield* Effect.mapError(transportOf(flags), flagError)
+    if (transport === undefined || transport.others?.named.length)
+      return yield* userError("Name one host, with --connect.")
+    const { length } = yield* Effect.mapError((yield* loadClient).drain(transport), flagError)
+    yield* Console.log(`The host takes no new tenant, and exits when its last has gone. It has ${length}.`)
+  })
+).pipe(Command.withDescription("Make a host take no new tenant, and exit when its last has gone"))

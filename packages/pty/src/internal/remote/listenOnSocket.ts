@@ -12,7 +12,7 @@ import { socketOf } from "./duplex.ts"
 import { privateSocketPath } from "./socketPath.ts"
 
 export const listenOnSocket = Effect.fnUntraced(function* (
-  { serve }: ShellServer,
+  serve: ShellServer["serve"],
   given: string
 ): Effect.fn.Return<string, InvalidInput, Scope.Scope> {
   const path = yield* privateSocketPath(given)

@@ -1,8 +1,10 @@
 import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
+import * as PrometheusMetrics from "effect/observability/PrometheusMetrics"
 import * as Redacted from "effect/Redacted"
 import type * as Scope from "effect/Scope"
 import { InvalidInput } from "@unified-exec/core/Errors"
+import { metrics } from "@unified-exec/core/Measurements"
 import type { ShellServer } from "@unified-exec/core/ShellServer"
 import { createServer as createHttpServer, type RequestListener } from "node:http"
 import { createServer as createHttpsServer } from "node:https"
@@ -29,9 +31,9 @@ export interface WebSocketOptions {
   readonly tls?: { readonly cert: string; readonly key: Redacted.Redacted } | undefined
 }
 
-/** Gives the URL that it serves. */
+/** Gives the URL that it serves. A token for all tenants can also get `/metrics` there. */
 export const listenOnWebSocket = Effect.fnUntraced(function* (
-  { serve }: ShellServer,
+  serve: ShellServer["serve"],
   { host, port, tokens, tls }: WebSocketOptions
 ): Effect.fn.Return<string, InvalidInput, Scope.Scope> {
   if (tls === undefined && !isLoopback(host)) {
@@ -44,7 +46,13 @@ export const listenOnWebSocket = Effect.fnUntraced(function* (
     yield* Effect.forEach(tokens, (token, index) => checkToken(token, `Token ${index + 1}`))
   )
 
-  const onRequest: RequestListener = (_, response) => void response.writeHead(426, { connection: "close" }).end()
+  const context = yield* Effect.context()
+  const onRequest: RequestListener = ({ url, headers }, response) => {
+    const token = findToken(headers.authorization)
+    const status = url !== "/metrics" ? 426 : token === undefined || token.tenant !== undefined ? 401 : 200
+    response.writeHead(status, { connection: "close", "content-type": "text/plain; version=0.0.4" })
+    response.end(status === 200 ? PrometheusMetrics.formatUnsafe(context) : "")
+  }
   const server = yield* Effect.try({
     try: () =>
       tls === undefined
@@ -64,7 +72,10 @@ export const listenOnWebSocket = Effect.fnUntraced(function* (
     // Only a browser sends an origin, and any page could make it connect.
     if (request.headers.origin !== undefined) return refuse(stream, "403 Forbidden")
     const token = findToken(request.headers.authorization)
-    if (token === undefined) return refuse(stream, "401 Unauthorized")
+    if (token === undefined) {
+      metrics.refusals.updateUnsafe("token", context)
+      return refuse(stream, "401 Unauthorized")
+    }
     upgrades.handleUpgrade(request, stream, head, (webSocket) => {
       const serving = Effect.flatMap(socketOf(streamOf(webSocket, { pauses: true })), (socket) =>
         serve(socket, { onlyTenant: token.tenant })

@@ -1,20 +1,16 @@
 import * as Effect from "effect/Effect"
 import * as Latch from "effect/Latch"
-import * as Redacted from "effect/Redacted"
 import * as Ref from "effect/Ref"
 import type * as Scope from "effect/Scope"
-import { HostUnavailable, InvalidInput } from "@unified-exec/core/Errors"
+import { HostUnavailable } from "@unified-exec/core/Errors"
 import type { Transport } from "@unified-exec/core/RemoteShell"
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process"
 import { once } from "node:events"
 import { connect, type Socket } from "node:net"
 import { Duplex } from "node:stream"
-import { WebSocket } from "ws"
 import { errorMessage } from "../os/errors.ts"
 import { realSleep } from "../os/time.ts"
 import { socketOf } from "./duplex.ts"
-import { isLoopback } from "./loopback.ts"
-import { MAX_MESSAGE_BYTES, streamOf } from "./webSocketStream.ts"
 
 /** Of what a command prints to stderr, so many of the last characters go into an error. */
 const MAX_COMPLAINT = 1000
@@ -89,34 +85,3 @@ export const overCommand = (command: string | ReadonlyArray<string>): Transport 
     diagnosis: Effect.andThen(Effect.raceFirst(hasSaidAll.await, realSleep(COMPLAINT_TIME)), Ref.get(complaint))
   }
 }
-
-export const overWebSocket = Effect.fnUntraced(function* (
-  address: string,
-  token: Redacted.Redacted,
-  ca: string | undefined
-): Effect.fn.Return<Transport, InvalidInput> {
-  const url = URL.parse(address)
-  if (url === null || !/^wss?:$/.test(url.protocol) || url.username + url.password + url.search !== "") {
-    return yield* new InvalidInput({
-      message: "The host's URL must be ws://HOST:PORT or wss://HOST:PORT, with no token in it."
-    })
-  }
-  if (url.protocol === "ws:" && !isLoopback(url.hostname)) {
-    return yield* new InvalidInput({ message: `A token is sent to ${url.hostname} only over TLS. Use wss://.` })
-  }
-  const name = `the host at ${url.origin}`
-  const failure = (error: unknown): HostUnavailable =>
-    /\b401\b/.test(errorMessage(error))
-      ? new HostUnavailable({ reason: "refused", message: `The token is not one that ${name} takes.` })
-      : unreachable(name, errorMessage(error))
-
-  const open = Effect.gen(function* () {
-    const headers = { authorization: `Bearer ${Redacted.value(token)}` }
-    const webSocket = new WebSocket(url, { headers, ca, maxPayload: MAX_MESSAGE_BYTES, perMessageDeflate: false })
-    const stream = streamOf(webSocket, { pauses: false })
-    yield* Effect.addFinalizer(() => Effect.sync(() => stream.destroy()))
-    yield* Effect.tryPromise({ try: () => once(webSocket, "open"), catch: failure })
-    return yield* socketOf(stream)
-  })
-  return { name, open }
-})

@@ -1,0 +1,47 @@
+/** What a host or a cluster has, for a person to look at. */
+import * as Effect from "effect/Effect"
+import type { HostInfo } from "../../Cluster.ts"
+import { BRIEF_TIME, dial, type Transport } from "./dial.ts"
+import type { Refusal, TenantInfo } from "./handshake.ts"
+
+export interface Overview {
+  /** In a cluster, each has the address of its host. */
+  readonly tenants: ReadonlyArray<TenantInfo & { readonly host?: string }>
+  /** Empty without a cluster. */
+  readonly hosts: ReadonlyArray<HostInfo>
+}
+
+export const askHost = (
+  transport: Transport,
+  _tag: "Overview" | "Drain",
+  greetingTime?: number
+): Effect.Effect<Overview, Refusal> =>
+  dial(transport, Effect.succeed({ _tag }), greetingTime).pipe(
+    Effect.catchTag("Redirect", ({ error }) => error),
+    Effect.flatMap(({ answer }) =>
+      answer._tag === "Overview" ? Effect.succeed(answer) : Effect.die("The host answered another question")
+    ),
+    Effect.scoped
+  )
+
+/** A host's tenants and their sessions, or those of its whole cluster. Looking renews no lease. */
+export const overview = Effect.fnUntraced(function* (transport: Transport): Effect.fn.Return<Overview, Refusal> {
+  const { others } = transport
+  if (others === undefined) return yield* askHost(transport, "Overview")
+  const named = [transport, ...others.named]
+  const first = yield* Effect.firstSuccessOf(
+    named.map((host) => askHost(host, "Overview", named.length > 1 ? BRIEF_TIME : undefined))
+  )
+  if (first.hosts.length === 0) return first
+
+  const ask = (host: HostInfo): Effect.Effect<Overview> =>
+    Effect.match(askHost(others.at(host.address), "Overview", BRIEF_TIME), {
+      onSuccess: ({ tenants, hosts }) => ({
+        tenants: tenants.map((tenant) => ({ ...tenant, host: host.address })),
+        hosts: [hosts.find(({ address }) => address === host.address) ?? host]
+      }),
+      onFailure: () => ({ tenants: [], hosts: [{ ...host, state: "silent" }] })
+    })
+  const parts = yield* Effect.forEach(first.hosts, ask, { concurrency: 16 })
+  return { tenants: parts.flatMap(({ tenants }) => tenants), hosts: parts.flatMap(({ hosts }) => hosts) }
+})

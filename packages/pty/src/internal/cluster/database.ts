@@ -1,0 +1,77 @@
+/** Opens a cluster's database. Each driver is loaded only when it is named. */
+import * as Context from "effect/Context"
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import * as Redacted from "effect/Redacted"
+import type * as Scope from "effect/Scope"
+import { SqlClient } from "effect/sql/SqlClient"
+import type { SqlError } from "effect/sql/SqlError"
+import { InvalidInput } from "@unified-exec/core/Errors"
+import { appendFileSync, realpathSync } from "node:fs"
+import { errorCode, errorMessage } from "../os/errors.ts"
+import { absolute } from "../os/paths.ts"
+
+const MAX_CONNECTIONS = 4
+
+export interface Database {
+  readonly sql: SqlClient
+  /** Whoever can write these can send clients elsewhere. */
+  readonly files: ReadonlyArray<string>
+}
+
+export const openDatabase = Effect.fnUntraced(function* (
+  url: Redacted.Redacted
+): Effect.fn.Return<Database, InvalidInput | SqlError, Scope.Scope> {
+  const [, scheme, rest = ""] = /^(sqlite|postgres|postgresql):(?:\/\/)?(.+)$/.exec(Redacted.value(url).trim()) ?? []
+  if (scheme === undefined || (scheme === "sqlite" && rest === ":memory:")) {
+    return yield* new InvalidInput({ message: "A cluster's database is sqlite:FILE or postgres://USER@HOST/NAME." })
+  }
+  return yield* scheme === "sqlite" ? openSqlite(absolute(undefined, rest)) : openPostgres(url)
+})
+
+const openSqlite = Effect.fnUntraced(function* (path: string) {
+  const driver = yield* load("@effect/sql-sqlite-node", () => import("@effect/sql-sqlite-node/SqliteClient"))
+  const filename = yield* createPrivate(path)
+  const sql = Context.get(yield* Layer.build(driver.layer({ filename })), SqlClient)
+  // The driver blocks the event loop while it waits for the disk. Placements need not outlast a power cut.
+  yield* sql`PRAGMA synchronous = NORMAL`
+  // Only a file that exists can be hidden from a sandbox, and SQLite would replay a journal that it found.
+  return { sql, files: [filename, `${filename}-wal`, `${filename}-shm`, yield* createPrivate(`${filename}-journal`)] }
+})
+
+const openPostgres = Effect.fnUntraced(function* (url: Redacted.Redacted) {
+  const driver = yield* load("@effect/sql-pg", () => import("@effect/sql-pg/PgClient"))
+  const password = URL.parse(Redacted.value(url))?.password ? undefined : process.env["PGPASSWORD"]
+  const layer = driver.layer({
+    url,
+    password: password === undefined ? undefined : Redacted.make(password),
+    maxConnections: MAX_CONNECTIONS,
+    applicationName: "unified-exec"
+  })
+  return { sql: Context.get(yield* Layer.build(layer), SqlClient), files: [] }
+})
+
+const load = <A>(name: string, importIt: () => Promise<A>): Effect.Effect<A, InvalidInput> =>
+  Effect.tryPromise({
+    try: importIt,
+    catch: (error) =>
+      new InvalidInput({
+        message:
+          errorCode(error) === "ERR_MODULE_NOT_FOUND"
+            ? `This database needs its driver. Install it with: npm install ${name}`
+            : `${name} cannot be loaded: ${errorMessage(error)}`
+      })
+  })
+
+/** Closing a file drops this process's locks on it, so one that exists is not opened. */
+const createPrivate = (path: string): Effect.Effect<string, InvalidInput> =>
+  Effect.try({
+    try: () => appendFileSync(path, "", { flag: "ax", mode: 0o600 }),
+    catch: (error) => ({
+      code: errorCode(error),
+      message: `The cluster's database cannot be made: ${errorMessage(error)}`
+    })
+  }).pipe(
+    Effect.catch(({ code, message }) => (code === "EEXIST" ? Effect.void : new InvalidInput({ message }))),
+    Effect.map(() => realpathSync(path))
+  )

@@ -1,0 +1,120 @@
+/** Where tenants live. A host places a tenant only on itself, and the table's key decides between two that race. */
+import * as Effect from "effect/Effect"
+import * as Fiber from "effect/Fiber"
+import * as FiberSet from "effect/FiberSet"
+import * as Ref from "effect/Ref"
+import * as Schedule from "effect/Schedule"
+import type * as Scope from "effect/Scope"
+import { type Cluster, type HostInfo, Redirect } from "@unified-exec/core/Cluster"
+import { HostUnavailable } from "@unified-exec/core/Errors"
+import { makeMembership, type Parts } from "./Membership.ts"
+import type { DatabaseDown, Placement } from "./Store.ts"
+import type { Term } from "./Term.ts"
+
+/** A host that has just gone on after a stop needs a round to learn where it stands. */
+const CONFIRM_TIME = "1500 millis"
+const RELEASE_TIME = "2 seconds"
+
+/** A new tenant is offered so many hosts, in case the best has just died. */
+const CHOICES = 3
+
+const redirect = (to: ReadonlyArray<string>, reason: HostUnavailable["reason"], message: string): Redirect =>
+  new Redirect({ to, error: new HostUnavailable({ reason, message }) })
+
+const toHome = ({ address }: Placement): Redirect =>
+  redirect(
+    [address],
+    "unreachable",
+    `The tenant lives at ${address}, and will start afresh elsewhere if that host is lost.`
+  )
+
+const shareOf = ({ tenants, sessions, maxSessions }: HostInfo): number => (tenants + sessions) / maxSessions
+
+export const makeCluster = Effect.fnUntraced(function* (
+  parts: Parts
+): Effect.fn.Return<Cluster, DatabaseDown, Scope.Scope> {
+  const { identity, load, store } = parts
+  const { term, others } = yield* makeMembership(parts)
+  const releases = yield* FiberSet.make()
+  const placing = yield* Ref.make(0)
+
+  const self = Effect.map(load, (own): HostInfo => ({ ...own, address: identity.address }))
+  const hosts = Effect.zipWith(self, Ref.get(others), (own, members): Array<HostInfo> => [own, ...members])
+
+  /** A tenant's own host needs no database to know it, so the client may as well ask them all. */
+  const toAnyOther = (reason: HostUnavailable["reason"], message: string): Effect.Effect<never, Redirect> =>
+    Effect.flatMap(Ref.get(others), (members) =>
+      redirect(
+        members.map(({ address }) => address),
+        reason,
+        message
+      )
+    )
+  const withoutDatabase = ({ message }: DatabaseDown): Effect.Effect<never, Redirect> =>
+    toAnyOther("refused", `The cluster's database is down (${message}), so no new tenant can start.`)
+  const confirm = ({ whenCertain }: Term): Effect.Effect<void, Redirect> =>
+    Effect.timeoutOrElse(whenCertain, {
+      duration: CONFIRM_TIME,
+      orElse: () => toAnyOther("unreachable", `${identity.address} is cut off from its cluster.`)
+    })
+
+  /** Fails if the tenant had better go elsewhere. Until the next round, each host counts those that it has sent. */
+  const choose = Effect.fnUntraced(function* (stay: boolean) {
+    const own = yield* Effect.zipWith(self, Ref.get(placing), (host, more) => ({
+      ...host,
+      tenants: host.tenants + more
+    }))
+    if (stay && own.state === "open") return
+    const open = [own, ...(yield* Ref.get(others))].filter(({ state }) => state === "open")
+    const ranked = open.toSorted((a, b) => shareOf(a) - shareOf(b))
+    const [best] = ranked
+    if (best === own) return
+    if (best === undefined) return yield* redirect([], "refused", "No host of the cluster has room for a new tenant.")
+    yield* Ref.update(others, (members) =>
+      members.map((each) => (each === best ? { ...each, tenants: each.tenants + 1 } : each))
+    )
+    const choices = ranked.filter((host, rank) => rank < CHOICES || host === own).map(({ address }) => address)
+    return yield* redirect(choices, "unreachable", "No host that had room took the tenant.")
+  })
+
+  /** It goes on through an outage. */
+  const release = (tenant: string, claim: string): Effect.Effect<unknown> =>
+    Effect.retry(store.release(tenant, claim), Schedule.spaced("1 second")).pipe(
+      FiberSet.run(releases),
+      Effect.flatMap((fiber) => Effect.timeoutOption(Fiber.await(fiber), RELEASE_TIME))
+    )
+
+  const place = Effect.fnUntraced(function* (tenant: string, hostId: string) {
+    const claim = crypto.randomUUID()
+    // An insert whose answer is lost may have happened.
+    yield* Effect.addFinalizer(() => release(tenant, claim))
+    return yield* Effect.acquireUseRelease(
+      Ref.update(placing, (count) => count + 1),
+      () => store.place(tenant, hostId, claim),
+      () => Ref.update(placing, (count) => count - 1)
+    )
+  })
+
+  const claim: Cluster["claim"] = Effect.fnUntraced(
+    function* (tenant, stay) {
+      const current = yield* term
+      yield* confirm(current)
+      do {
+        const found = yield* store.find(tenant)
+        if (found !== undefined && found.hostId !== current.id) return yield* toHome(found)
+        // This host has no such tenant, so the row is one that it could not remove.
+        if (found !== undefined) yield* store.release(tenant, found.claim)
+        yield* choose(stay)
+      } while (!(yield* place(tenant, current.id)))
+      return { hostId: current.id, whenCertain: current.whenCertain, confirm: confirm(current), lost: current.ended }
+    },
+    Effect.catchTag("DatabaseDown", withoutDatabase)
+  )
+
+  const locate: Cluster["locate"] = Effect.fnUntraced(function* (tenant) {
+    const found = yield* Effect.catch(store.find(tenant), withoutDatabase)
+    if (found !== undefined && found.hostId !== (yield* term).id) return yield* toHome(found)
+  })
+
+  return { hosts, claim, locate }
+})
