@@ -7,7 +7,7 @@ import { awkwardStall, awkwardTime, searchFrames } from "./jobs/awkward.ts"
 import { floodMemory, idleSessions, importTime, longWaits, memoryBudget } from "./jobs/footprint.ts"
 import { crowdedMachine, largeHost, mcpServer, roundTrip, sandbox, shortCommand, wakeUp } from "./jobs/latency.ts"
 import { guessedPrompts } from "./jobs/prompts.ts"
-import { keystroke, remoteCall, remoteFollow } from "./jobs/remote.ts"
+import { clusterCall, failover, keystroke, remoteCall, remoteFollow } from "./jobs/remote.ts"
 import { everydayTasks } from "./jobs/tasks.ts"
 import { manyWatched, shellCommand, wholeResult } from "./jobs/waits.ts"
 import { longFlood, pipeFlood, search, terminalFlood } from "./jobs/throughput.ts"
@@ -42,6 +42,8 @@ const JOBS = [
   remoteCall,
   remoteFollow,
   keystroke,
+  clusterCall,
+  failover,
   sandbox
 ]
 

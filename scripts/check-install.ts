@@ -49,6 +49,16 @@ await remote.close()
 console.log(JSON.stringify([real.text, scripted.text, piped, Object.keys(ShellToolkit.tools).length, text, typeof Sandbox.layer]))
 `
 
+/** No driver is installed. */
+const clusterHost = (from: (name: string) => string): string => `
+import * as NodeShellServer from "${from("pty")}/NodeShellServer"
+import { Effect, Redacted } from "effect"
+
+const listen = { host: "127.0.0.1", port: 0, tokens: [{ secret: Redacted.make(crypto.randomUUID()) }] }
+const host = NodeShellServer.make({ listen, cluster: { database: "sqlite:cluster.db" } })
+console.log((await Effect.runPromise(Effect.scoped(Effect.flip(host)))).message)
+`
+
 const tryInstall = (
   name: string,
   from: (name: string) => string,
@@ -83,6 +93,8 @@ const tryInstall = (
     run(project, "node_modules/.bin/unified-exec", "run", "--tty", "echo installed"),
     /code 0.*Output:\ninstalled\n/s
   )
+  writeFileSync(join(project, "cluster.ts"), clusterHost(from))
+  assert.match(run(project, process.execPath, "cluster.ts"), /npm install @effect\/sql-sqlite-node/)
   // The next install must start a host of its own.
   env["UNIFIED_EXEC_SOCKET"] = join(work, `after-${name}.sock`)
   console.log(`Installing by ${name} works.`)

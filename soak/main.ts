@@ -1,9 +1,10 @@
-/** Usage: pnpm soak [mix | terminals | sessions | repls | shells | host-kills | escapes | remote] [--seconds N] [--count N] [--seed TEXT] */
+/** Usage: pnpm soak [mix | terminals | sessions | repls | shells | host-kills | escapes | remote | cluster] [--seconds N] [--count N] [--seed TEXT] */
 import { Effect } from "effect"
 import { mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { parseArgs } from "node:util"
+import { cluster } from "./cluster.ts"
 import { escapes } from "./escapes.ts"
 import { assertNothingLeft, holdings } from "./leftovers.ts"
 import { remote } from "./remote.ts"
@@ -17,7 +18,8 @@ const TRIALS: Readonly<Record<string, readonly [Trial, count: number]>> = {
   shells: [shells, 2000],
   "host-kills": [hostKills, 100],
   escapes: [escapes, Infinity],
-  remote: [remote, 10_000]
+  remote: [remote, 10_000],
+  cluster: [cluster, 5000]
 }
 
 const {

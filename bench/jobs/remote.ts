@@ -3,6 +3,7 @@ import type { PromiseShell } from "@unified-exec/pty/PromiseShell"
 import assert from "node:assert/strict"
 import { spawn } from "node:child_process"
 import { once } from "node:events"
+import { writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { fileURLToPath } from "node:url"
 import { atLeast, atMost, type Job } from "../support/Job.ts"
@@ -11,13 +12,21 @@ import { batch, quantile, repeat, time } from "../support/stats.ts"
 
 const bin = fileURLToPath(new URL("../../packages/pty/dist/bin.js", import.meta.url))
 
-/** Starts a host in a process of its own, and gives its socket. */
-const hostIn = async (cleanup: AsyncDisposableStack): Promise<string> => {
-  const socket = join(scratchIn(cleanup), "host")
-  const host = spawn(process.execPath, [bin, "host", "--socket", socket])
-  cleanup.defer(async () => void (host.kill() && (await once(host, "exit"))))
-  await once(host.stderr, "data")
-  return socket
+/** Starts a host in a process of its own, and gives its address. */
+const startHost = async (cleanup: AsyncDisposableStack, ...flags: ReadonlyArray<string>) => {
+  const child = spawn(process.execPath, ["--no-warnings", bin, "host", ...flags])
+  cleanup.defer(async () => void (child.kill() && (await once(child, "exit"))))
+  const [said] = await once(child.stderr, "data")
+  return { child, address: /^Serving (\S+)/.exec(String(said))?.[1] ?? assert.fail(String(said)) }
+}
+
+const hostIn = async (cleanup: AsyncDisposableStack): Promise<string> =>
+  (await startHost(cleanup, "--socket", join(scratchIn(cleanup), "host"))).address
+
+const roundTrip = async (shell: PromiseShell) => {
+  const { id } = await shell.exec({ cmd: "cat", stdin: true, until: Until.idle(0) })
+  const write = () => shell.write(id, { input: "x\n", until: Until.pattern("x") })
+  return batch(100, () => time(write, ({ text }) => assert.equal(text, "x\n")))
 }
 
 export const remoteCall: Job = {
@@ -28,11 +37,6 @@ export const remoteCall: Job = {
   prepare: async (cleanup) => {
     const remote = await shellIn(cleanup, { remote: { socket: await hostIn(cleanup) } })
     const local = await shellIn(cleanup)
-    const roundTrip = async (shell: PromiseShell) => {
-      const { id } = await shell.exec({ cmd: "cat", stdin: true, until: Until.idle(0) })
-      const write = () => shell.write(id, { input: "x\n", until: Until.pattern("x") })
-      return batch(100, () => time(write, ({ text }) => assert.equal(text, "x\n")))
-    }
     const command = (shell: PromiseShell) =>
       batch(10, () =>
         time(
@@ -97,4 +101,51 @@ export const keystroke: Job = {
     return { median: at(0.5), "99th percentile": at(0.99) }
   },
   targets: [atMost(5, "Milliseconds at the 99th percentile", (of) => of("99th percentile"))]
+}
+
+/** Gives the token, and the flags of a WebSocket host and of one in a cluster. */
+const clusterIn = (cleanup: AsyncDisposableStack) => {
+  const [directory, token] = [scratchIn(cleanup), crypto.randomUUID()]
+  writeFileSync(join(directory, "tokens"), token)
+  const alone = ["--listen", "127.0.0.1:0", "--token-file", join(directory, "tokens")]
+  return { token, alone, member: [...alone, "--cluster", `sqlite:${directory}/cluster.db`] }
+}
+
+export const clusterCall: Job = {
+  name: "cluster-call",
+  title: "A write over WebSocket, to a host alone and to one in a cluster",
+  unit: "ms",
+  rounds: 41,
+  prepare: async (cleanup) => {
+    const { token, alone, member } = clusterIn(cleanup)
+    const through = async (flags: ReadonlyArray<string>) =>
+      roundTrip(await shellIn(cleanup, { remote: { url: (await startHost(cleanup, ...flags)).address, token } }))
+    await startHost(cleanup, ...member)
+    return { alone: await through(alone), "in a cluster": await through(member) }
+  },
+  targets: [atMost(1.1, "Time in a cluster over that alone", (of) => of("in a cluster") / of("alone"))]
+}
+
+export const failover: Job = {
+  name: "failover",
+  title: "From the loss of a tenant's host until its next command has run elsewhere",
+  unit: "s",
+  rounds: 3,
+  prepare: async (cleanup) => {
+    const { token, member } = clusterIn(cleanup)
+    const after = (signal: NodeJS.Signals) => async (): Promise<number> => {
+      await using round = new AsyncDisposableStack()
+      const hosts = [await startHost(round, ...member), await startHost(round, ...member)]
+      const shell = await shellIn(round, { remote: { url: hosts.map(({ address }) => address), token } })
+      const homeOf = async (): Promise<number> => Number((await shell.run({ cmd: "echo $PPID" })).stdout)
+      const home = await homeOf()
+      const { child } = hosts.find((host) => host.child.pid === home) ?? assert.fail()
+      round.defer(() => void child.kill("SIGCONT"))
+      child.kill(signal)
+      const again = (): Promise<number> => assert.rejects(homeOf, { reason: "restarted" }).then(homeOf)
+      return (await time(again, (pid) => assert.notEqual(pid, home))) / 1000
+    }
+    return { killed: after("SIGKILL"), "silent, as after a power cut": after("SIGSTOP") }
+  },
+  targets: [atMost(15, "Seconds", (of) => Math.max(of("killed"), of("silent, as after a power cut")))]
 }

@@ -4,7 +4,7 @@ import type { Shell } from "@unified-exec/core"
 import * as NodeRemoteShell from "@unified-exec/pty/NodeRemoteShell"
 import * as NodeShellServer from "@unified-exec/pty/NodeShellServer"
 import { ShellConformance } from "@unified-exec/test"
-import { Effect, Fiber, Layer, Redacted, type Scope } from "effect"
+import { Effect, Fiber, Layer, Redacted, Schedule, type Scope } from "effect"
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { token } from "../remoteSupport.ts"
@@ -120,7 +120,7 @@ const suite = (makeDatabase: Effect.Effect<Database, never, Scope.Scope>) => {
         eventually(() => database.placements() === 3),
         settled(hosts)
       )
-      yield* (yield* agent("new")).remembers()
+      yield* (yield* Effect.retry(agent("new"), Schedule.spaced(100))).remembers()
       for (const { remembers } of agents) yield* remembers()
     })
   )

@@ -205,8 +205,8 @@ it.effect("new tenants go to the hosts with most room, and are refused when none
     const sentTo = Effect.map(Effect.flip(cluster.claim("t", true)), (error) =>
       error._tag === "Redirect" ? (error.to[0] ?? error.error.message) : ""
     )
-    assert.match(yield* sentTo, /No host .* has room/)
-    yield* Effect.all([start("busy", { sessions: 2 }), start("idle"), pass(3)])
+    assert.match((yield* Effect.all([sentTo, pass(2)], { concurrency: 2 }))[0], /No host .* has room/)
+    yield* Effect.all([start("busy", { tenants: 2 }), start("idle"), pass(3)])
     assert.deepStrictEqual(yield* Effect.replicateEffect(sentTo, 5), ["idle", "idle", "busy", "idle", "busy"])
   })
 )

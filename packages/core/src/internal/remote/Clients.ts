@@ -29,6 +29,8 @@ export interface Visit {
 export interface Clients {
   /** The client is here until the scope closes. */
   readonly visit: (hello: Enter) => Effect.Effect<Visit, never, Scope.Scope>
+  /** Some have gone without taking leave, and only just now, or in the middle of a call. */
+  readonly areExpected: () => boolean
 }
 
 interface Client {
@@ -44,7 +46,7 @@ interface Client {
 
 export const makeClients = Effect.fnUntraced(function* (
   tenant: Tenant,
-  onLeave: (client: string, areOthersExpected: boolean) => Effect.Effect<void>
+  onLeave: (client: string) => Effect.Effect<void>
 ): Effect.fn.Return<Clients, never, Scope.Scope> {
   const fibers = yield* FiberSet.make()
   const clients = new Map<string, Client>()
@@ -59,7 +61,7 @@ export const makeClients = Effect.fnUntraced(function* (
     const forgotten = yield* Deferred.make<void>()
     const forget = Deferred.succeed(forgotten, undefined)
     const cancelAll = Effect.suspend(() => Effect.forEach(calls.keys(), calls.cancel, { concurrency: "unbounded" }))
-    const leave = Effect.andThen(cancelAll, forget).pipe(Effect.andThen(() => onLeave(name, away().some(isExpected))))
+    const leave = Effect.andThen(cancelAll, Effect.andThen(forget, onLeave(name)))
     const handlers = yield* makeHandlers({ tenant, calls, presence, displaceOthers, leave })
     const connection = yield* Semaphore.make(1)
     const client = {
@@ -99,7 +101,7 @@ export const makeClients = Effect.fnUntraced(function* (
     return { clientId, handlers, replaced }
   })
 
-  return { visit }
+  return { visit, areExpected: () => away().some(isExpected) }
 })
 
 const isExpected = ({ presence, calls }: Client): boolean => presence.get() === "away" || calls.keys().length > 0

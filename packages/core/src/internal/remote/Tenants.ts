@@ -69,19 +69,18 @@ export const makeTenants = Effect.fnUntraced(function* (
         ({ status, background, unreadBytes }) => status._tag !== "Running" && !background && unreadBytes === 0
       )
     )
-    const onLeave = Effect.fnUntraced(function* (client: string, areOthersExpected: boolean) {
-      const isUnused = !areOthersExpected && (yield* hasNothingToKeep) && (yield* Ref.get(connections)) === 1
-      if (client !== owner && !isUnused) return
-      // The client then learns of the end by the closing of its connection.
-      return yield* Effect.andThen(Deferred.succeed(ending, undefined), Effect.never)
-    })
+    // The owner then learns of the end by the closing of its connection.
+    const onLeave = (client: string): Effect.Effect<void> =>
+      client === owner ? Effect.andThen(Deferred.succeed(ending, undefined), Effect.never) : Effect.void
     const clients = yield* makeClients(tenant, onLeave)
     yield* Deferred.succeed(served, { home, tenantId: crypto.randomUUID(), shell: tenant.shell, clients })
 
     const isVisited = (): boolean => Ref.getUnsafe(connections) > 0
     const runsOut = Effect.gen(function* () {
-      do yield* changed.until(() => !isVisited())
-      while (yield* completesWithin(changed.until(isVisited), leaseTime))
+      do {
+        yield* changed.until(() => !isVisited())
+        if ((yield* hasNothingToKeep) && !clients.areExpected() && !isVisited()) return
+      } while (yield* completesWithin(changed.until(isVisited), leaseTime))
     })
     yield* Effect.raceAll([Deferred.await(ending), runsOut, home.lost])
     yield* Deferred.succeed(ending, undefined)

@@ -28,6 +28,8 @@ export interface Membership {
   readonly term: Effect.Effect<Term>
   /** As of the last round that reached the database. */
   readonly others: Ref.Ref<ReadonlyArray<Member>>
+  /** Fails at once if the last round did. */
+  readonly checkDatabase: Effect.Effect<void, DatabaseDown>
 }
 
 export const makeMembership = Effect.fnUntraced(function* ({
@@ -38,7 +40,7 @@ export const makeMembership = Effect.fnUntraced(function* ({
 }: Parts): Effect.fn.Return<Membership, DatabaseDown, Scope.Scope> {
   const judge = yield* makeJudge(store, runner)
   const others = yield* Ref.make<ReadonlyArray<Member>>([])
-  const isDatabaseUp = yield* Ref.make(true)
+  const outage = yield* Ref.make<DatabaseDown | undefined>(undefined)
 
   const beginTerm = Effect.gen(function* () {
     const next = yield* makeTerm
@@ -65,7 +67,7 @@ export const makeMembership = Effect.fnUntraced(function* ({
         isListed
       )
     )
-    if (!(yield* Ref.getAndSet(isDatabaseUp, true))) yield* Effect.logInfo("The cluster's database is back.")
+    if (yield* Ref.getAndSet(outage, undefined)) yield* Effect.logInfo("The cluster's database is back.")
   })
 
   // No network can come between this host and one on loopback, which therefore hears it whenever it runs.
@@ -75,10 +77,10 @@ export const makeMembership = Effect.fnUntraced(function* ({
     Effect.map((answers) => answers.every(Boolean))
   )
 
-  const holdOn = Effect.fnUntraced(function* ({ message }: DatabaseDown) {
+  const holdOn = Effect.fnUntraced(function* (error: DatabaseDown) {
     yield* judge.forget
-    if (yield* Ref.getAndSet(isDatabaseUp, false))
-      yield* Effect.logWarning(`The cluster's database is down: ${message}`)
+    if (!(yield* Ref.getAndSet(outage, error)))
+      yield* Effect.logWarning(`The cluster's database is down: ${error.message}`)
     // Once the lease has lapsed, the host may have been evicted, and only the database can tell.
     const { renewBy, isCertain } = yield* Ref.get(term)
     yield* renewBy(Effect.zipWith(allAnswer, isCertain, (all, is) => all && is))
@@ -87,5 +89,9 @@ export const makeMembership = Effect.fnUntraced(function* ({
   yield* report
   const round = Effect.all([Effect.catch(report, holdOn), Effect.sleep(ROUND)], { concurrency: 2 })
   yield* Effect.forkScoped(Effect.delay(Effect.forever(round), ROUND))
-  return { term: Ref.get(term), others }
+  return {
+    term: Ref.get(term),
+    others,
+    checkDatabase: Effect.flatMap(Ref.get(outage), (error) => error ?? Effect.void)
+  }
 })

@@ -15,6 +15,7 @@ import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as References from "effect/References"
 import * as RpcSerialization from "effect/rpc/RpcSerialization"
+import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import { SocketServer } from "effect/socket/SocketServer"
 import type { SqlClient } from "effect/sql/SqlClient"
@@ -46,7 +47,7 @@ export const makeRunner = Effect.fnUntraced(
   function* ({
     listen,
     hostName
-  }: RunnerOptions): Effect.fn.Return<Runner & Peer, InvalidInput | SqlError, SqlClient | Scope.Scope> {
+  }: RunnerOptions): Effect.fn.Return<Runner & Peer, DatabaseDown | InvalidInput | SqlError, SqlClient | Scope.Scope> {
     const server = yield* Effect.mapError(
       NodeSocketServer.make(listen),
       (error) => new InvalidInput({ message: `The runner cannot listen: ${explain(error)}` })
@@ -86,6 +87,8 @@ export const makeRunner = Effect.fnUntraced(
     )
     const ping: Runner["ping"] = (peer) =>
       Effect.isSuccess(Effect.timeout(Context.get(context, Runners.Runners).ping(addressOf(peer)), PING_TIME))
+    // It registers in the background, and gets no tenant until then.
+    yield* Effect.repeat(listed, { until: (isListed) => isListed(self), schedule: Schedule.spaced("20 millis") })
     return { ...self, listed, ping }
   },
   // In an outage it would log a trace every two seconds. The membership says once what matters.

@@ -12,6 +12,8 @@ import { makeRunner } from "./Runner.ts"
 import { explain, makeStore } from "./Store.ts"
 import { migrate } from "./tables.ts"
 
+const START_TIME = "30 seconds"
+
 export interface ClusterOptions {
   /** `sqlite:FILE` for hosts on one machine, or `postgres://…` for any. */
   readonly database: Redacted.Redacted | string
@@ -33,6 +35,7 @@ export const connectToCluster = Effect.fnUntraced(function* (
   const listen = { host: hostOf(new URL(listening)), port: runnerPort }
   const runner = yield* Effect.andThen(migrate, makeRunner({ listen, hostName: hostOf(address) })).pipe(
     Effect.provideService(SqlClient, sql),
+    Effect.timeout(START_TIME),
     orInvalid
   )
   // From here on commands run, and SQLite's wait for a lock would block them.

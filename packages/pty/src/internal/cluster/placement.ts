@@ -8,11 +8,11 @@ import type * as Scope from "effect/Scope"
 import { type Cluster, type HostInfo, Redirect } from "@unified-exec/core/Cluster"
 import { HostUnavailable } from "@unified-exec/core/Errors"
 import { makeMembership, type Parts } from "./Membership.ts"
-import type { DatabaseDown, Placement } from "./Store.ts"
+import type { DatabaseDown, Member, Placement, Store } from "./Store.ts"
 import type { Term } from "./Term.ts"
 
-/** A host that has just gone on after a stop needs a round to learn where it stands. */
-const CONFIRM_TIME = "1500 millis"
+/** Time for a host to catch up, as when it has just gone on after a stop, or another has just joined. */
+const CATCH_UP_TIME = "1500 millis"
 const RELEASE_TIME = "2 seconds"
 
 /** A new tenant is offered so many hosts, in case the best has just died. */
@@ -30,11 +30,18 @@ const toHome = ({ address }: Placement): Redirect =>
 
 const shareOf = ({ tenants, sessions, maxSessions }: HostInfo): number => (tenants + sessions) / maxSessions
 
+/** The new one is taken to be as busy as the rest. */
+const withAnotherTenant = (host: Member): Member => ({
+  ...host,
+  tenants: host.tenants + 1,
+  sessions: host.sessions + Math.round(host.sessions / Math.max(1, host.tenants))
+})
+
 export const makeCluster = Effect.fnUntraced(function* (
   parts: Parts
 ): Effect.fn.Return<Cluster, DatabaseDown, Scope.Scope> {
   const { identity, load, store } = parts
-  const { term, others } = yield* makeMembership(parts)
+  const { term, others, checkDatabase } = yield* makeMembership(parts)
   const releases = yield* FiberSet.make()
   const placing = yield* Ref.make(0)
 
@@ -54,9 +61,11 @@ export const makeCluster = Effect.fnUntraced(function* (
     toAnyOther("refused", `The cluster's database is down (${message}), so no new tenant can start.`)
   const confirm = ({ whenCertain }: Term): Effect.Effect<void, Redirect> =>
     Effect.timeoutOrElse(whenCertain, {
-      duration: CONFIRM_TIME,
+      duration: CATCH_UP_TIME,
       orElse: () => toAnyOther("unreachable", `${identity.address} is cut off from its cluster.`)
     })
+
+  const find: Store["find"] = (tenant) => Effect.andThen(checkDatabase, store.find(tenant))
 
   /** Fails if the tenant had better go elsewhere. Until the next round, each host counts those that it has sent. */
   const choose = Effect.fnUntraced(function* (stay: boolean) {
@@ -70,9 +79,7 @@ export const makeCluster = Effect.fnUntraced(function* (
     const [best] = ranked
     if (best === own) return
     if (best === undefined) return yield* redirect([], "refused", "No host of the cluster has room for a new tenant.")
-    yield* Ref.update(others, (members) =>
-      members.map((each) => (each === best ? { ...each, tenants: each.tenants + 1 } : each))
-    )
+    yield* Ref.update(others, (members) => members.map((each) => (each === best ? withAnotherTenant(each) : each)))
     const choices = ranked.filter((host, rank) => rank < CHOICES || host === own).map(({ address }) => address)
     return yield* redirect(choices, "unreachable", "No host that had room took the tenant.")
   })
@@ -100,11 +107,15 @@ export const makeCluster = Effect.fnUntraced(function* (
       const current = yield* term
       yield* confirm(current)
       do {
-        const found = yield* store.find(tenant)
+        const found = yield* find(tenant)
         if (found !== undefined && found.hostId !== current.id) return yield* toHome(found)
         // This host has no such tenant, so the row is one that it could not remove.
         if (found !== undefined) yield* store.release(tenant, found.claim)
-        yield* choose(stay)
+        yield* Effect.catchIf(
+          choose(stay),
+          ({ to }) => to.length === 0,
+          () => Effect.delay(choose(stay), CATCH_UP_TIME)
+        )
       } while (!(yield* place(tenant, current.id)))
       return { hostId: current.id, whenCertain: current.whenCertain, confirm: confirm(current), lost: current.ended }
     },
@@ -112,7 +123,7 @@ export const makeCluster = Effect.fnUntraced(function* (
   )
 
   const locate: Cluster["locate"] = Effect.fnUntraced(function* (tenant) {
-    const found = yield* Effect.catch(store.find(tenant), withoutDatabase)
+    const found = yield* Effect.catch(find(tenant), withoutDatabase)
     if (found !== undefined && found.hostId !== (yield* term).id) return yield* toHome(found)
   })
 
