@@ -34,6 +34,10 @@ import { ShellHost } from "./ShellHost.ts"
 const DEFAULT_LEASE = "1 hour"
 
 const MAX_CONNECTIONS = 1024
+
+/** A host of a cluster keeps these for the tenants that it has, and for sending others on. */
+const SPARE_CONNECTIONS = 128
+
 const MAX_HELLO_BYTES = 2 * 1024 * 1024
 const HELLO_TIME = "30 seconds"
 
@@ -63,17 +67,18 @@ export const make = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ShellServer, InvalidInput, ShellHost | Scope.Scope> {
   const { lease = DEFAULT_LEASE, realPath = (path) => Effect.succeed(path) } = options
   const host = yield* ShellHost
+  const connections = yield* Ref.make(0)
   const isDraining = yield* Ref.make(false)
   const load = Effect.gen(function* (): Effect.fn.Return<Load> {
     const [{ length: tenants }, { sessions, maxSessions }] = [yield* host.tenants, yield* host.load]
-    const room = tenants < MAX_TENANTS && sessions < maxSessions ? "open" : "full"
+    const isCrowded = (yield* Ref.get(connections)) > MAX_CONNECTIONS - SPARE_CONNECTIONS
+    const room = tenants < MAX_TENANTS && sessions < maxSessions && !isCrowded ? "open" : "full"
     return { state: (yield* Ref.get(isDraining)) ? "draining" : room, tenants, sessions, maxSessions }
   })
   const cluster = yield* (options.cluster ?? alone)(load)
   const changed = new Notifier()
   const drain = Effect.map(Ref.set(isDraining, true), () => changed.notify())
   const tenants = yield* makeTenants(host, cluster, millis(lease), changed)
-  const connections = yield* Ref.make(0)
 
   const withRealPaths = Effect.fnUntraced(function* (workspace: Workspace, base: string | undefined) {
     const { sandbox } = workspace
@@ -98,8 +103,9 @@ export const make = Effect.fnUntraced(function* (
     if (onlyTenant !== undefined && named !== onlyTenant) {
       return yield* refuse(`This token is for the tenant ${JSON.stringify(onlyTenant)} alone.`)
     }
-    const workspace = hello.workspace && (yield* grant(hello.workspace))
     const name = named ?? `client ${hello.client.slice(-12)}`
+    // A directory may exist only where the tenant lives.
+    const workspace = hello.workspace && (yield* Effect.tapError(grant(hello.workspace), () => cluster.locate(name)))
     const owner = named === undefined ? hello.client : undefined
     const served = yield* tenants.enter({ name, workspace, owner, stay: hello.stay === true })
     return { ...served, ...(yield* served.clients.visit(hello)) }

@@ -7,18 +7,21 @@ import { SqlClient } from "effect/sql"
 import { TestClock } from "effect/testing"
 import { between, property } from "../../../core/test/support.ts"
 import { makeCluster } from "../../src/internal/cluster/placement.ts"
+import type { Plea } from "../../src/internal/cluster/Runner.ts"
 import { DatabaseDown, makeStore, type Store } from "../../src/internal/cluster/Store.ts"
 import { migrate } from "../../src/internal/cluster/tables.ts"
 
 interface Machine {
   readonly runs: Latch.Latch
   hasDatabase: boolean
-  /** Of a split in the network. */
-  side: number
+  /** Whether connections get out, and in. */
+  sends: boolean
+  receives: boolean
+  answer?: (plea: Plea) => Effect.Effect<boolean>
   beatAt: number
 }
 
-const heal = (machine: Machine) => Object.assign(machine, { hasDatabase: true, side: 0 }).runs.open
+const heal = (machine: Machine) => Object.assign(machine, { hasDatabase: true, sends: true, receives: true }).runs.open
 
 const simulate = <Y extends Effect.Effect<unknown, unknown, Scope.Scope | SqlClient.SqlClient>>(
   body: (world: Effect.Success<typeof makeWorld>) => Generator<Y, void, never>
@@ -40,7 +43,13 @@ const makeWorld = Effect.gen(function* () {
   const machines = new Map<string, Machine>()
 
   const start = Effect.fnUntraced(function* (name: string, given?: Partial<Load>) {
-    const machine = { runs: yield* Latch.make(true), hasDatabase: true, side: 0, beatAt: 0 }
+    const machine: Machine = {
+      runs: yield* Latch.make(true),
+      hasDatabase: true,
+      sends: true,
+      receives: true,
+      beatAt: 0
+    }
     machines.set(name, machine)
     // A process can be stopped before a query has left, or before its answer is read.
     const query = <A>(effect: Effect.Effect<A, DatabaseDown>) =>
@@ -70,12 +79,14 @@ const makeWorld = Effect.gen(function* () {
           query(Clock.currentTimeMillis),
           (time) => (peer) => time - (machines.get(peer.runnerHost)?.beatAt ?? 0) < 6000
         ),
-        ping: ({ runnerHost }) =>
-          machine.runs.whenOpen(
-            Effect.sync(
-              () => machines.get(runnerHost)?.runs.isOpen() === true && machines.get(runnerHost)?.side === machine.side
-            )
-          )
+        answerPleas: (answer) => Effect.sync(() => (machine.answer = answer)),
+        plead: Effect.fnUntraced(function* ({ runnerHost }, plea) {
+          yield* machine.runs.await
+          const peer = machines.get(runnerHost)
+          return machine.sends && peer?.receives && peer.runs.isOpen()
+            ? yield* peer.answer?.(plea) ?? Effect.undefined
+            : undefined
+        })
       }
     })
     return Object.assign(machine, { name, cluster })
@@ -95,7 +106,7 @@ property(
   "whatever is cut off or stopped, and for however long, no tenant has two homes that serve",
   {
     faults: Arbitrary.array(
-      Arbitrary.schema(Schema.Struct({ host: between(0, 2), fault: between(0, 5), seconds: between(0, 14) })),
+      Arbitrary.schema(Schema.Struct({ host: between(0, 2), fault: between(0, 7), seconds: between(0, 14) })),
       { minLength: 3, maxLength: 8 }
     )
   },
@@ -121,10 +132,11 @@ property(
         const host = hosts[index] ?? assert.fail()
         if (fault === 0) yield* host.runs.close
         if (fault === 1) yield* host.runs.open
-        if (fault === 2 || fault === 3) host.hasDatabase = false
-        if (fault === 3) host.side = 1
-        if (fault === 4) host.side = 0
-        if (fault === 5) yield* heal(host)
+        if (fault >= 2 && fault <= 4) host.hasDatabase = false
+        if (fault === 3 || fault === 5) host.sends = false
+        if (fault === 4 || fault === 5) host.receives = false
+        if (fault === 6) Object.assign(host, { sends: true, receives: true })
+        if (fault === 7) yield* heal(host)
         yield* check
         yield* Effect.replicateEffect(Effect.andThen(TestClock.adjust(500), check), 2 * seconds)
       }
@@ -138,15 +150,14 @@ it.effect("a host that is cut off stops serving after 5 s, is evicted after 8, a
   simulate(function* ({ startThree }) {
     const [a, b] = yield* startThree
     const home = yield* a.cluster.claim("t", true)
-    Object.assign(a, { hasDatabase: false, side: 1 })
+    Object.assign(a, { hasDatabase: false, sends: false, receives: false })
     yield* pass(4)
     assert.isTrue(yield* serves(home))
     yield* pass(3)
     assert.deepStrictEqual([yield* serves(home), (yield* Effect.flip(b.cluster.locate("t"))).to], [false, ["a"]])
     yield* pass(2)
     const moved = yield* b.cluster.claim("t", true)
-    // The others' answers no longer prove anything.
-    a.side = 0
+    Object.assign(a, { sends: true, receives: true })
     yield* pass(3)
     assert.deepStrictEqual([yield* serves(home), yield* holds(home.lost), yield* serves(moved)], [false, false, true])
     a.hasDatabase = true
@@ -167,6 +178,45 @@ it.effect.each([1, 3])("%i of three hosts can lose the database for a minute, an
       yield* pass(10)
     }
     assert.strictEqual(yield* serving(homes), 3)
+  })
+)
+
+it.effect("in an outage, hosts hold their calls only while one of them is silent", () =>
+  simulate(function* ({ startThree }) {
+    const hosts = yield* startThree
+    const homes = yield* Effect.forEach(hosts, ({ name, cluster }) => cluster.claim(name, true))
+    for (const host of hosts) host.hasDatabase = false
+    yield* Effect.andThen(hosts[0].runs.close, pass(10))
+    assert.strictEqual(yield* serving(homes), 0)
+    yield* Effect.andThen(hosts[0].runs.open, pass(2))
+    assert.strictEqual(yield* serving(homes), 3)
+  })
+)
+
+it.effect("a host without the database does not serve on when a judge that it does not know has joined", () =>
+  simulate(function* ({ start, startThree }) {
+    const [a] = yield* startThree
+    const home = yield* a.cluster.claim("t", true)
+    a.hasDatabase = false
+    const newcomer = yield* Effect.tap(start("d"), pass(7))
+    assert.isFalse(yield* serves(home))
+    yield* pass(3)
+    assert.isTrue(yield* serves(yield* newcomer.cluster.claim("t", true)))
+  })
+)
+
+it.effect("a host that is restarted on its port evicts its old self, and no live one that shares its name", () =>
+  simulate(function* ({ start, store }) {
+    const [old] = yield* Effect.all([start("a"), start("b"), start("b"), pass(2)])
+    yield* Effect.all([old.runs.close, start("a"), pass(12)])
+    assert.deepStrictEqual(
+      (yield* store.members).map(({ address, renewals }) => [address, renewals > 8]),
+      [
+        ["a", true],
+        ["b", true],
+        ["b", true]
+      ]
+    )
   })
 )
 

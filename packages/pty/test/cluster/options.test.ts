@@ -1,12 +1,14 @@
 /** A cluster's set-up, its stored format and its guards. */
+import * as SqliteClient from "@effect/sql-sqlite-node/SqliteClient"
 import { assert, it } from "@effect/vitest"
 import * as RemoteShell from "@unified-exec/core/RemoteShell"
 import * as NodeRemoteShell from "@unified-exec/pty/NodeRemoteShell"
 import * as NodeShellServer from "@unified-exec/pty/NodeShellServer"
 import { Effect, Metric, Redacted } from "effect"
-import { readFileSync, statSync } from "node:fs"
+import { mkdirSync, readFileSync, statSync } from "node:fs"
 import { join } from "node:path"
 import { DatabaseSync } from "node:sqlite"
+import { makeRunner } from "../../src/internal/cluster/Runner.ts"
 import { freePort, token } from "../remoteSupport.ts"
 import { visible } from "../sandboxSupport.ts"
 import { fixture, has, scratch } from "../support.ts"
@@ -40,6 +42,37 @@ it.live("tables of version 1 open whole, and those of a later version are refuse
     )
     execute(path, "INSERT INTO unified_exec_migrations (migration_id, name) VALUES (999, 'later')")
     assert.match(yield* refusal(host(path)), /later version .* Upgrade/)
+  })
+)
+
+it.live("a runner answers another's plea, and one that is gone does not", () =>
+  Effect.gen(function* () {
+    const start = makeRunner({ listen: { host: "127.0.0.1", port: 0 }, hostName: "127.0.0.1" })
+    const [first, second] = [yield* start, yield* start]
+    const gone = yield* Effect.scoped(start)
+    yield* second.answerPleas(({ host }) => Effect.succeed(host === "known"))
+    const plead = (peer: typeof first, host: string) =>
+      Effect.repeat(first.plead(peer, { host, judge: "", asked: [] }), {
+        while: (answer) => answer === undefined,
+        times: 5
+      })
+    assert.deepStrictEqual(yield* Effect.all([plead(second, "known"), plead(second, "x"), plead(gone, "known")]), [
+      true,
+      false,
+      undefined
+    ])
+  }).pipe(Effect.scoped, Effect.provide(SqliteClient.layer({ filename: ":memory:" })))
+)
+
+it.live("a client finds its tenant through a host that lacks its directory", () =>
+  Effect.gen(function* () {
+    const [here, there] = [yield* scratch, yield* scratch]
+    mkdirSync(join(there, "project"))
+    const home = yield* host(join(here, "db"), { cwd: there })
+    yield* NodeRemoteShell.make({ url: home.addresses, token, tenant: "t", cwd: "project" })
+    const entry = yield* host(join(here, "db"), { cwd: here })
+    const { shell } = yield* NodeRemoteShell.make({ url: entry.addresses, token, tenant: "t", cwd: "project" })
+    assert.strictEqual((yield* shell.run({ cmd: "pwd" })).stdout, `${there}/project\n`)
   })
 )
 

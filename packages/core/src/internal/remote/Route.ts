@@ -26,7 +26,7 @@ export const makeRoute = Effect.fnUntraced(function* (transport: Transport): Eff
   const { others } = transport
   const named = distinct([transport, ...(others?.named ?? [])])
   const toHosts = (addresses: ReadonlyArray<string>): Array<Transport> => (others ? addresses.map(others.at) : [])
-  // The last home comes first, and those that did not answer last.
+  // The last home comes first, and those that were just tried in vain last.
   const known = yield* Ref.make<ReadonlyArray<Transport>>(named)
   const isCluster = yield* Ref.make(false)
 
@@ -51,13 +51,13 @@ export const makeRoute = Effect.fnUntraced(function* (transport: Transport): Eff
         return { wire, welcome: answer }
       }
       const { failure } = result
+      yield* Ref.update(known, (hosts) => [...hosts.filter(({ name }) => name !== host.name), host])
       if (failure._tag === "Redirect") {
         if (others === undefined) return yield* cannotFollow(failure.to, failure.error)
         yield* Ref.set(isCluster, true)
         reason = failure.error
-        left = toHosts(failure.to).filter(({ name }) => !followed.has(name))
+        left = (failure.to.length > 0 ? toHosts(failure.to) : rest).filter(({ name }) => !followed.has(name))
       } else if (isUnreachable(failure)) {
-        yield* Ref.update(known, (hosts) => [...hosts.filter(({ name }) => name !== host.name), host])
         silence = failure
         left = rest
       } else return yield* failure

@@ -34,7 +34,7 @@ const config = {
   advertise: optionalText("advertise", "URL", "With --cluster: where clients reach this host (default: as it listens)"),
   runnerPort: Flag.Int("runner-port").pipe(
     Flag.withMetavar("PORT"),
-    Flag.withDescription("With --cluster: where the other hosts ping this one (default: any free port)"),
+    Flag.withDescription("With --cluster: where the other hosts reach this one (default: any free port)"),
     Flag.optional,
     Flag.map(Option.getOrUndefined)
   ),

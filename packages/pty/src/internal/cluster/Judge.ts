@@ -1,18 +1,24 @@
 import * as Effect from "effect/Effect"
 import * as Ref from "effect/Ref"
-import type { Runner } from "./Runner.ts"
+import { isSameRunner } from "./Runner.ts"
 import type { Member, Store } from "./Store.ts"
 
 /** Rounds in a row without a sign of life, each a second or more. They are counted, so a judge's own stop is no evidence. */
-const STRIKES = 8
+const STRIKES = { doubt: 2, verdict: 8 }
 
 /** Evicts hosts that are gone. Every host is a judge, and the database lets the first verdict stand. */
 export interface Judge {
   /** One round. Gives the other hosts, with those that are in doubt marked as silent. */
   readonly hear: (
-    others: ReadonlyArray<Member>,
+    members: ReadonlyArray<Member>,
+    self: string,
     isListed: (member: Member) => boolean
   ) => Effect.Effect<ReadonlyArray<Member>>
+  /**
+   * Hears from a host that cannot reach the database. `true` promises that this judge has not evicted it, will not for
+   * eight rounds, and knows of no judge but those that the host is asking.
+   */
+  readonly vouch: (host: string, asked: ReadonlyArray<string>) => Effect.Effect<boolean>
   /** A judge that could not reach the database starts anew: the others may have had the same trouble. */
   readonly forget: Effect.Effect<void>
 }
@@ -20,30 +26,49 @@ export interface Judge {
 interface Case {
   readonly member: Member
   readonly strikes: number
+  /** A verdict has gone to the database. It may yet arrive, unless the host renews first. */
+  readonly isDecided: boolean
 }
 
-export const makeJudge = Effect.fnUntraced(function* (
-  { evict }: Pick<Store, "evict">,
-  { ping }: Pick<Runner, "ping">
-): Effect.fn.Return<Judge> {
+export const makeJudge = Effect.fnUntraced(function* ({ evict }: Pick<Store, "evict">): Effect.fn.Return<Judge> {
   const cases = yield* Ref.make<ReadonlyArray<Case>>([])
 
-  const examine = Effect.fnUntraced(function* (member: Member, isListed: boolean) {
-    const before = (yield* Ref.get(cases)).find((known) => known.member.id === member.id)
-    const isSilent = before?.member.renewals === member.renewals && !(yield* ping(member))
-    const strikes = isSilent ? before.strikes + 1 : 0
-    if (strikes >= STRIKES && !isListed && (yield* Effect.orElseSucceed(evict(member), () => false))) {
+  const hear: Judge["hear"] = Effect.fnUntraced(function* (members, self, isListed) {
+    // A host that was restarted on the same port is listed in place of the old one.
+    const isAlive = (member: Member): boolean =>
+      isListed(member) && !members.some((other) => other !== member && isSameRunner(other, member))
+    const examine = (member: Member, before: Case | undefined): Case => {
+      if (before?.member.renewals !== member.renewals) return { member, strikes: 0, isDecided: false }
+      const strikes = before.strikes + 1
+      return { member, strikes, isDecided: before.isDecided || (strikes >= STRIKES.verdict && !isAlive(member)) }
+    }
+    const heard = yield* Ref.updateAndGet(cases, (known) =>
+      members
+        .filter(({ id }) => id !== self)
+        .map((member) =>
+          examine(
+            member,
+            known.find((each) => each.member.id === member.id)
+          )
+        )
+    )
+    for (const { member } of heard.filter(({ isDecided }) => isDecided)) {
+      if (!(yield* Effect.orElseSucceed(evict(member), () => false))) continue
       yield* Effect.logWarning(`Evicted ${member.address}, which does not answer. Its tenants start afresh elsewhere.`)
     }
-    return { member: strikes === 0 && isListed ? member : { ...member, state: "silent" as const }, strikes }
+    return heard.map(({ member, strikes }) =>
+      strikes < STRIKES.doubt && isListed(member) ? member : { ...member, state: "silent" }
+    )
   })
 
   return {
-    hear: (others, isListed) =>
-      Effect.forEach(others, (member) => examine(member, isListed(member)), { concurrency: "unbounded" }).pipe(
-        Effect.tap((heard) => Ref.set(cases, heard)),
-        Effect.map((heard) => heard.map(({ member }) => member))
-      ),
-    forget: Ref.set(cases, [])
+    hear,
+    vouch: (host, asked) =>
+      Ref.modify(cases, (known) => [
+        known.some(({ member, isDecided }) => member.id === host && !isDecided) &&
+          known.every(({ member }) => member.id === host || asked.includes(member.id)),
+        known.map((each) => (each.member.id === host ? { ...each, strikes: 0 } : each))
+      ]),
+    forget: Ref.update(cases, (known) => known.map((each) => ({ ...each, strikes: 0 })))
   }
 })

@@ -2,8 +2,8 @@
  * Each second a host reports its load, which renews its lease, and hears the others.
  *
  * No tenant has two homes in use, because a host stops serving well before it can be evicted. Eviction takes eight
- * seconds in which it neither reaches the database nor answers the judge. Serving takes, within the last five, either
- * the database or an answer from every host that could be that judge.
+ * seconds in which neither the database nor the judge hears from it. Serving takes, within the last five, either the
+ * database or the word of every host that could be that judge.
  */
 import * as Effect from "effect/Effect"
 import * as Ref from "effect/Ref"
@@ -38,7 +38,7 @@ export const makeMembership = Effect.fnUntraced(function* ({
   store,
   runner
 }: Parts): Effect.fn.Return<Membership, DatabaseDown, Scope.Scope> {
-  const judge = yield* makeJudge(store, runner)
+  const judge = yield* makeJudge(store)
   const others = yield* Ref.make<ReadonlyArray<Member>>([])
   const outage = yield* Ref.make<DatabaseDown | undefined>(undefined)
 
@@ -59,31 +59,31 @@ export const makeMembership = Effect.fnUntraced(function* ({
       yield* Effect.logWarning("The cluster took this host for dead. It has ended its tenants, and joined anew.")
     }
     const [members, isListed] = yield* Effect.all([store.members, runner.listed], { concurrency: 2 })
-    const self = yield* Ref.get(term)
-    yield* Ref.set(
-      others,
-      yield* judge.hear(
-        members.filter((member) => member.id !== self.id),
-        isListed
-      )
-    )
+    yield* Ref.set(others, yield* judge.hear(members, (yield* Ref.get(term)).id, isListed))
     if (yield* Ref.getAndSet(outage, undefined)) yield* Effect.logInfo("The cluster's database is back.")
   })
 
-  // No network can come between this host and one on loopback, which therefore hears it whenever it runs.
-  const allAnswer = Ref.get(others).pipe(
-    Effect.map((members) => members.filter(({ runnerHost }) => !isLoopback(runnerHost))),
-    Effect.flatMap(Effect.forEach(runner.ping, { concurrency: "unbounded" })),
-    Effect.map((answers) => answers.every(Boolean))
+  yield* runner.answerPleas(({ host, judge: wanted, asked }) =>
+    Effect.flatMap(Ref.get(term), ({ id }) => (id === wanted ? judge.vouch(host, asked) : Effect.succeed(false)))
   )
+
+  const allVouchFor = Effect.fnUntraced(function* ({ id: host, isCertain }: Term) {
+    const members = yield* Ref.get(others)
+    const asked = members.map(({ id }) => id)
+    const ask = Effect.fnUntraced(function* (member: Member) {
+      const answer = yield* runner.plead(member, { host, judge: member.id, asked })
+      // No network lies before a host on loopback. If it does not answer it does not run, and judges no one meanwhile.
+      return answer ?? (isLoopback(member.runnerHost) && (yield* isCertain))
+    })
+    return (yield* Effect.forEach(members, ask, { concurrency: "unbounded" })).every(Boolean)
+  })
 
   const holdOn = Effect.fnUntraced(function* (error: DatabaseDown) {
     yield* judge.forget
     if (!(yield* Ref.getAndSet(outage, error)))
       yield* Effect.logWarning(`The cluster's database is down: ${error.message}`)
-    // Once the lease has lapsed, the host may have been evicted, and only the database can tell.
-    const { renewBy, isCertain } = yield* Ref.get(term)
-    yield* renewBy(Effect.zipWith(allAnswer, isCertain, (all, is) => all && is))
+    const current = yield* Ref.get(term)
+    yield* current.renewBy(allVouchFor(current))
   })
 
   yield* report

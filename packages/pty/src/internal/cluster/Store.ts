@@ -1,4 +1,4 @@
-/** Hosts and placements in SQL. Each change is one statement, so a host that is stopped holds no lock. */
+/** Hosts and placements in SQL. Each change is one statement, so no lock is held between two. */
 import * as Data from "effect/Data"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
@@ -39,7 +39,6 @@ type Query<A> = Effect.Effect<A, DatabaseDown>
 
 export interface Store {
   readonly members: Query<ReadonlyArray<Member>>
-  /** Any other host that had this runner's port is dead, and is removed. */
   readonly add: (id: string, identity: Identity, load: Load) => Query<unknown>
   /** Tells whether the host is still a member. */
   readonly renew: (id: string, load: Load) => Query<boolean>
@@ -104,10 +103,7 @@ export const makeStore = Effect.fnUntraced(function* (sql: SqlClient): Effect.fn
     ),
     add: (id, { address, runnerHost, runnerPort }, load) => {
       const row = { id, address, runner_host: runnerHost, runner_port: runnerPort, renewals: 0, ...columnsOf(load) }
-      return Effect.andThen(
-        run(sql`DELETE FROM unified_exec_hosts WHERE runner_host = ${runnerHost} AND runner_port = ${runnerPort}`),
-        run(sql`INSERT INTO unified_exec_hosts ${sql.insert(row)}`)
-      )
+      return run(sql`INSERT INTO unified_exec_hosts ${sql.insert(row)}`)
     },
     renew: (id, load) =>
       changes(sql`UPDATE unified_exec_hosts SET renewals = (renewals + 1) % ${MAX_INTEGER}, ${sql.update(columnsOf(load))}

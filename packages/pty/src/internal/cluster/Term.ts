@@ -37,7 +37,8 @@ export const makeTerm: Effect.Effect<Term> = Effect.gen(function* () {
     renewBy: Effect.fnUntraced(function* (proof) {
       const began = yield* now
       const holds = yield* proof
-      if (holds) yield* Effect.andThen(Ref.set(leaseEnd, began + LEASE), renewed.release)
+      if (holds && !(yield* Deferred.isDone(ended)))
+        yield* Effect.andThen(Ref.set(leaseEnd, began + LEASE), renewed.release)
       return holds
     }),
     end: Effect.asVoid(Effect.andThen(Ref.set(leaseEnd, -Infinity), Deferred.succeed(ended, undefined))),

@@ -19,7 +19,7 @@ export interface ClusterOptions {
   readonly database: Redacted.Redacted | string
   /** The URL by which clients reach this host, if it is not the one that it listens on. */
   readonly advertise?: string | undefined
-  /** The port on which the other hosts ping this one. The default is any free one. */
+  /** The port on which the other hosts reach this one. The default is any free one. */
   readonly runnerPort?: number | undefined
 }
 

@@ -5,6 +5,7 @@ import * as FiberSet from "effect/FiberSet"
 import * as Ref from "effect/Ref"
 import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
+import * as Semaphore from "effect/Semaphore"
 import { type Cluster, type HostInfo, Redirect } from "@unified-exec/core/Cluster"
 import { HostUnavailable } from "@unified-exec/core/Errors"
 import { makeMembership, type Parts } from "./Membership.ts"
@@ -43,6 +44,7 @@ export const makeCluster = Effect.fnUntraced(function* (
   const { identity, load, store } = parts
   const { term, others, checkDatabase } = yield* makeMembership(parts)
   const releases = yield* FiberSet.make()
+  const oneRelease = yield* Semaphore.make(1)
   const placing = yield* Ref.make(0)
 
   const self = Effect.map(load, (own): HostInfo => ({ ...own, address: identity.address }))
@@ -84,9 +86,10 @@ export const makeCluster = Effect.fnUntraced(function* (
     return yield* redirect(choices, "unreachable", "No host that had room took the tenant.")
   })
 
-  /** It goes on through an outage. */
+  /** It goes on through an outage. They take turns, since each attempt on a locked SQLite blocks for a moment. */
   const release = (tenant: string, claim: string): Effect.Effect<unknown> =>
     Effect.retry(store.release(tenant, claim), Schedule.spaced("1 second")).pipe(
+      oneRelease.withPermit,
       FiberSet.run(releases),
       Effect.flatMap((fiber) => Effect.timeoutOption(Fiber.await(fiber), RELEASE_TIME))
     )
