@@ -9,7 +9,7 @@ import { HostUnavailable, type InvalidInput } from "./Errors.ts"
 
 export const Load = Schema.Struct({
   /** Only an open host takes new tenants. A silent one does not answer the others. */
-  state: Schema.Literals(["open", "full", "draining", "silent"]),
+  state: Schema.Literals(["open", "full", "draining", "no database", "silent"]),
   tenants: Schema.Int,
   /** Commands that run, and how many can. */
   sessions: Schema.Int,

@@ -23,7 +23,7 @@ import {
   type Refusal
 } from "./internal/remote/handshake.ts"
 import { serveRpc } from "./internal/remote/serveRpc.ts"
-import { makeTenants, MAX_TENANTS } from "./internal/remote/Tenants.ts"
+import { addressesOf, makeTenants, MAX_TENANTS } from "./internal/remote/Tenants.ts"
 import { makeWire, type Wire } from "./internal/remote/Wire.ts"
 import { completesWithin, millis } from "./internal/runtime/clock.ts"
 import { Notifier } from "./internal/runtime/Notifier.ts"
@@ -124,7 +124,7 @@ export const make = Effect.fnUntraced(function* (
     }
     const { home, tenantId, clientId, shell, handlers, replaced, ended } = yield* admit(hello, onlyTenant)
     const serving = Effect.gen(function* () {
-      const hosts = (yield* cluster.hosts).map(({ address }) => address)
+      const hosts = yield* addressesOf(cluster)
       yield* answer(wire, {
         _tag: "Welcome",
         hostId: home.hostId,

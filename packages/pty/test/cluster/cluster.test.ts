@@ -43,7 +43,7 @@ const suite = (makeDatabase: Effect.Effect<Database, never, Scope.Scope>) => {
       assert.strictEqual((yield* rest.agent("new", first.url)).hostPid, fourth.child.pid)
       for (const secret of [token, "python3", "remembers", "tenant-1"]) assert.notInclude(database.dump(), secret)
 
-      assert.include(yield* cli("drain", first.url), "It has 1.")
+      assert.include(yield* cli("drain", first.url), "It has 1,")
       const listed = yield* cli("list", second.url)
       assert.match(listed, RegExp(`^${first.url} +draining +1 +1 of 4096$`, "m"))
       assert.match(listed, RegExp(`^${on(second).id} +${on(second).tenant} +${second.url} +running`, "m"))
@@ -102,7 +102,7 @@ const suite = (makeDatabase: Effect.Effect<Database, never, Scope.Scope>) => {
 
   it.live("while the database is down, sessions work and are found, and a new tenant is told why not", () =>
     Effect.gen(function* () {
-      const { database, hosts, first, agents, connect, settled, agent } = yield* setUp
+      const { database, hosts, first, agents, connect, settled, agent, cli } = yield* setUp
       const leaving = yield* agent("leaving")
       yield* Effect.scoped(
         Effect.gen(function* () {
@@ -114,6 +114,7 @@ const suite = (makeDatabase: Effect.Effect<Database, never, Scope.Scope>) => {
             yield* Effect.andThen(remembers(), Effect.flatMap(connect(tenant, first.url), remembers))
           }
           assert.match((yield* Effect.flip(connect("new"))).message, /database is down .* no new tenant/)
+          assert.lengthOf((yield* cli("list", first.url)).match(/ no database /g) ?? [], 3)
         })
       )
       yield* Effect.andThen(

@@ -4,8 +4,8 @@ import { assert, it } from "@effect/vitest"
 import * as RemoteShell from "@unified-exec/core/RemoteShell"
 import * as NodeRemoteShell from "@unified-exec/pty/NodeRemoteShell"
 import * as NodeShellServer from "@unified-exec/pty/NodeShellServer"
-import { Effect, Metric, Redacted } from "effect"
-import { mkdirSync, readFileSync, statSync } from "node:fs"
+import { Effect, Exit, Metric, Redacted, Scope } from "effect"
+import { mkdirSync, readFileSync, rmSync, statSync } from "node:fs"
 import { join } from "node:path"
 import { DatabaseSync } from "node:sqlite"
 import { makeRunner } from "../../src/internal/cluster/Runner.ts"
@@ -73,6 +73,34 @@ it.live("a client finds its tenant through a host that lacks its directory", () 
     const entry = yield* host(join(here, "db"), { cwd: here })
     const { shell } = yield* NodeRemoteShell.make({ url: entry.addresses, token, tenant: "t", cwd: "project" })
     assert.strictEqual((yield* shell.run({ cmd: "pwd" })).stdout, `${there}/project\n`)
+  })
+)
+
+it.live("a client passes over a host that refuses its token, and learns of hosts that join after it", () =>
+  Effect.gen(function* () {
+    const path = join(yield* scratch, "db")
+    yield* host(path, { listen: { ...listen, tokens: tokens.slice(1) } })
+    const scope = yield* Scope.fork(yield* Effect.scope)
+    const { addresses: url } = yield* Scope.provide(host(path), scope)
+    yield* NodeRemoteShell.make({ url, token })
+    const { shell } = yield* NodeRemoteShell.make({ url, token })
+    const { hosts } = yield* Effect.flatMap(NodeRemoteShell.transportTo({ url, token }), RemoteShell.overview)
+    assert.match(hosts[1]?.problem ?? "", /token is not one/)
+
+    yield* host(path)
+    // Time for the first host to hear of it, and for the client to ask twice.
+    yield* Effect.delay(Scope.close(scope, Exit.void), "11 seconds")
+    assert.match(yield* refusal(shell.list), /their host was lost/)
+    assert.strictEqual((yield* shell.run({ cmd: "echo moved" })).stdout, "moved\n")
+  })
+)
+
+it.live("a host whose SQLite file is deleted places no more tenants in it", () =>
+  Effect.gen(function* () {
+    const path = join(yield* scratch, "db")
+    const { addresses: url } = yield* host(path)
+    rmSync(path)
+    assert.match(yield* refusal(NodeRemoteShell.make({ url, token })), /deleted or replaced/)
   })
 )
 

@@ -7,7 +7,7 @@ import type { Tenant } from "../../ShellHost.ts"
 import { completesWithin } from "../runtime/clock.ts"
 import { Notifier } from "../runtime/Notifier.ts"
 import { type CallTable, makeCallTable } from "./CallTable.ts"
-import { type Handlers, makeHandlers } from "./handlers.ts"
+import { type Handlers, makeHandlers, type Serving } from "./handlers.ts"
 import type { Enter } from "./handshake.ts"
 import { makePresence, type Presence } from "./Presence.ts"
 
@@ -46,6 +46,7 @@ interface Client {
 
 export const makeClients = Effect.fnUntraced(function* (
   tenant: Tenant,
+  hosts: Serving["hosts"],
   onLeave: (client: string) => Effect.Effect<void>
 ): Effect.fn.Return<Clients, never, Scope.Scope> {
   const fibers = yield* FiberSet.make()
@@ -62,7 +63,7 @@ export const makeClients = Effect.fnUntraced(function* (
     const forget = Deferred.succeed(forgotten, undefined)
     const cancelAll = Effect.suspend(() => Effect.forEach(calls.keys(), calls.cancel, { concurrency: "unbounded" }))
     const leave = Effect.andThen(cancelAll, Effect.andThen(forget, onLeave(name)))
-    const handlers = yield* makeHandlers({ tenant, calls, presence, displaceOthers, leave })
+    const handlers = yield* makeHandlers({ tenant, calls, presence, displaceOthers, leave, hosts })
     const connection = yield* Semaphore.make(1)
     const client = {
       clientId: crypto.randomUUID(),

@@ -18,6 +18,9 @@ const MAX_DELAY = { wanted: 1000, idle: 30_000 }
 /** Milliseconds that a call waits for a connection. A cluster needs the time to give up on a host. */
 const USUAL_PATIENCE = { alone: 10_000, cluster: 20_000 }
 
+/** A client asks this often which hosts could take over from its own. */
+const HOSTS_INTERVAL = "5 seconds"
+
 /** A host gets this long to end the tenant's processes when the client leaves. */
 const LEAVE_TIME = 10_000
 
@@ -72,6 +75,8 @@ export const makeLink = Effect.fnUntraced(function* (
     const { wire, welcome } = yield* route.enter(hello)
     const client = yield* makeClient(wire, welcome)
     yield* Effect.addFinalizer(() => Effect.sync(wire.giveUp))
+    const learnHosts = Effect.delay(Effect.flatMap(client.Hosts(), route.learn), HOSTS_INTERVAL)
+    if (route.isCluster()) yield* Effect.forkScoped(Effect.forever(learnHosts))
     yield* onWelcome(welcome)
     yield* set({ connection: { ...welcome, ...wire, client } })
     if (yield* Deferred.succeed(first, welcome)) yield* wanted.close

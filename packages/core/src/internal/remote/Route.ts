@@ -14,9 +14,14 @@ export interface Route {
   readonly enter: (
     hello: Effect.Effect<Enter>
   ) => Effect.Effect<{ readonly wire: Wire; readonly welcome: Welcome }, Refusal, Scope.Scope>
+  /** Takes the addresses that the cluster has now. */
+  readonly learn: (addresses: ReadonlyArray<string>) => Effect.Effect<void>
   /** A host has answered for a cluster. */
   readonly isCluster: () => boolean
 }
+
+/** An error tells of this many hosts. */
+const MAX_NAMED = 3
 
 const distinct = (hosts: ReadonlyArray<Transport>): Array<Transport> => [
   ...new Map(hosts.map((host) => [host.name, host])).values()
@@ -30,11 +35,14 @@ export const makeRoute = Effect.fnUntraced(function* (transport: Transport): Eff
   const known = yield* Ref.make<ReadonlyArray<Transport>>(named)
   const isCluster = yield* Ref.make(false)
 
+  const learn: Route["learn"] = (addresses) =>
+    Ref.update(known, (hosts) => distinct([...hosts.slice(0, 1), ...toHosts(addresses), ...named]))
+
   const enter: Route["enter"] = Effect.fnUntraced(function* (hello) {
     let left = yield* Ref.get(known)
     const followed = new Set<string>()
     let reason: HostUnavailable | undefined
-    let silence: Refusal | undefined
+    const failures: Array<HostUnavailable> = []
 
     while (Arr.isReadonlyArrayNonEmpty(left)) {
       const [host, ...rest] = left
@@ -46,7 +54,7 @@ export const makeRoute = Effect.fnUntraced(function* (transport: Transport): Eff
       if (result._tag === "Success") {
         const { wire, answer } = result.success
         if (answer._tag !== "Welcome") return yield* Effect.die("The host answered another question")
-        yield* Ref.set(known, distinct([host, ...toHosts(answer.hosts), ...named]))
+        yield* Effect.andThen(Ref.set(known, [host]), learn(answer.hosts))
         yield* Ref.set(isCluster, answer.hosts.length > 0)
         return { wire, welcome: answer }
       }
@@ -57,17 +65,23 @@ export const makeRoute = Effect.fnUntraced(function* (transport: Transport): Eff
         yield* Ref.set(isCluster, true)
         reason = failure.error
         left = (failure.to.length > 0 ? toHosts(failure.to) : rest).filter(({ name }) => !followed.has(name))
-      } else if (isUnreachable(failure)) {
-        silence = failure
+      } else if (failure._tag === "HostUnavailable") {
+        failures.push(failure)
         left = rest
       } else return yield* failure
     }
-    const message = [reason?.message, silence?.message].filter(Boolean).join(" ")
-    return yield* new HostUnavailable({ reason: silence || !reason ? "unreachable" : reason.reason, message })
+    return yield* summary(reason, failures)
   })
 
-  return { enter, isCluster: () => Ref.getUnsafe(isCluster) }
+  return { enter, learn, isCluster: () => Ref.getUnsafe(isCluster) }
 })
+
+/** If any host was out of reach, a later attempt may succeed. */
+const summary = (sent: HostUnavailable | undefined, failures: ReadonlyArray<HostUnavailable>): HostUnavailable =>
+  new HostUnavailable({
+    reason: (failures.find(isUnreachable) ?? failures[0] ?? sent)?.reason ?? "unreachable",
+    message: [...new Set([sent, ...failures.slice(0, MAX_NAMED)].flatMap((each) => each?.message ?? []))].join(" ")
+  })
 
 /** A connection that has failed is closed at once. */
 const attempt = Effect.fnUntraced(function* <A, E>(connecting: Effect.Effect<A, E, Scope.Scope>) {

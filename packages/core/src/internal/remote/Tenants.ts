@@ -72,7 +72,7 @@ export const makeTenants = Effect.fnUntraced(function* (
     // The owner then learns of the end by the closing of its connection.
     const onLeave = (client: string): Effect.Effect<void> =>
       client === owner ? Effect.andThen(Deferred.succeed(ending, undefined), Effect.never) : Effect.void
-    const clients = yield* makeClients(tenant, onLeave)
+    const clients = yield* makeClients(tenant, addressesOf(cluster), onLeave)
     yield* Deferred.succeed(served, { home, tenantId: crypto.randomUUID(), shell: tenant.shell, clients })
 
     const isVisited = (): boolean => Ref.getUnsafe(connections) > 0
@@ -153,6 +153,9 @@ export const makeTenants = Effect.fnUntraced(function* (
     overview: Effect.suspend(() => Effect.map(Effect.forEach([...leases], infoOf), (infos) => infos.flat()))
   }
 })
+
+export const addressesOf = ({ hosts }: Cluster): Effect.Effect<ReadonlyArray<string>> =>
+  Effect.map(hosts, (all) => all.map(({ address }) => address))
 
 const checkFits = (name: string, existing: Workspace, asked: Workspace): Effect.Effect<void, InvalidInput> => {
   const excess = excessOf(existing, asked)

@@ -117,6 +117,8 @@ export const ShellRpcs = RpcGroup.make(
   Rpc.make("Settle", { payload: { keys: Keys } }),
   /** A lost connection cancels nothing. Only this does. */
   Rpc.make("Cancel", { payload: { key: Schema.Int } }),
-  Rpc.make("Leave")
+  Rpc.make("Leave"),
+  /** The addresses of the cluster. */
+  Rpc.make("Hosts", { success: Schema.Array(Schema.String) })
 )
 export type ShellRpcs = RpcGroup.Rpcs<typeof ShellRpcs>

@@ -24,10 +24,18 @@ export interface Serving {
   /** Runs before a call that takes a turn or waits for notices. */
   readonly displaceOthers: Effect.Effect<void>
   readonly leave: Effect.Effect<void>
+  readonly hosts: Effect.Effect<ReadonlyArray<string>>
 }
 
 /** Serves one client's calls from a tenant's shell. */
-export const makeHandlers = ({ tenant, calls, presence, displaceOthers, leave }: Serving): Effect.Effect<Handlers> => {
+export const makeHandlers = ({
+  tenant,
+  calls,
+  presence,
+  displaceOthers,
+  leave,
+  hosts
+}: Serving): Effect.Effect<Handlers> => {
   const { shell, pause } = tenant
   const { handler } = calls
   const deliver = makeDeliver(shell, presence)
@@ -95,6 +103,7 @@ export const makeHandlers = ({ tenant, calls, presence, displaceOthers, leave }:
     SessionEvents: handler(({ id }, call) => Effect.flatMap(shell.events(id), subscribed(call))),
     Settle: ({ keys }) => Effect.sync(() => calls.settle(keys)),
     Cancel: ({ key }) => calls.cancel(key),
-    Leave: () => leave
+    Leave: () => leave,
+    Hosts: () => hosts
   })
 }

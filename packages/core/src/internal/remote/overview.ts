@@ -1,4 +1,5 @@
 /** What a host or a cluster has, for a person to look at. */
+import * as Arr from "effect/Array"
 import * as Effect from "effect/Effect"
 import type { HostInfo } from "../../Cluster.ts"
 import { BRIEF_TIME, dial, type Transport } from "./dial.ts"
@@ -7,8 +8,8 @@ import type { Refusal, TenantInfo } from "./handshake.ts"
 export interface Overview {
   /** In a cluster, each has the address of its host. */
   readonly tenants: ReadonlyArray<TenantInfo & { readonly host?: string }>
-  /** Empty without a cluster. */
-  readonly hosts: ReadonlyArray<HostInfo>
+  /** Empty without a cluster. A host that could not be asked has the reason, and its tenants are missing. */
+  readonly hosts: ReadonlyArray<HostInfo & { readonly problem?: string }>
 }
 
 export const askHost = (
@@ -40,8 +41,13 @@ export const overview = Effect.fnUntraced(function* (transport: Transport): Effe
         tenants: tenants.map((tenant) => ({ ...tenant, host: host.address })),
         hosts: [hosts.find(({ address }) => address === host.address) ?? host]
       }),
-      onFailure: () => ({ tenants: [], hosts: [{ ...host, state: "silent" }] })
+      onFailure: ({ message }) => ({ tenants: [], hosts: [{ ...host, state: "silent", problem: message }] })
     })
-  const parts = yield* Effect.forEach(first.hosts, ask, { concurrency: 16 })
+  // A host that has just restarted is there twice.
+  const parts = yield* Effect.forEach(
+    Arr.dedupeWith(first.hosts, (a, b) => a.address === b.address),
+    ask,
+    { concurrency: 16 }
+  )
   return { tenants: parts.flatMap(({ tenants }) => tenants), hosts: parts.flatMap(({ hosts }) => hosts) }
 })

@@ -78,5 +78,13 @@ const sessionTable = ({ tenants }: Overview, all: boolean): string => {
   return rows.length === 0 ? "No sessions." : table([header, ...rows])
 }
 
+/** A line for each host whose sessions are missing. */
+export const problemsIn = ({ hosts }: Overview): Array<string> =>
+  hosts.flatMap(({ problem }) => (problem === undefined ? [] : [`Some sessions are not known. ${printable(problem)}`]))
+
 export const overviewText = (overview: Overview, all: boolean): string =>
-  (overview.hosts.length === 0 ? "" : `${hostTable(overview)}\n\n`) + sessionTable(overview, all)
+  [
+    ...(overview.hosts.length === 0 ? [] : [hostTable(overview), ""]),
+    sessionTable(overview, all),
+    ...problemsIn(overview)
+  ].join("\n")

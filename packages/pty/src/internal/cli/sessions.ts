@@ -8,7 +8,7 @@ import { existsSync } from "node:fs"
 import { localHostSocket, privateSocketPath } from "../remote/socketPath.ts"
 import { attachTo, DETACH_KEY } from "./attachTo.ts"
 import { addressOf, type ConnectFlags, connectFlags, loadRemote } from "./connectFlags.ts"
-import { overviewText } from "./overviewText.ts"
+import { overviewText, problemsIn } from "./overviewText.ts"
 import { flagError, toggle, userError } from "./serviceFlags.ts"
 
 const id = Argument.Int("ID").pipe(Argument.withDescription("A session, as `list` shows it"))
@@ -31,10 +31,14 @@ const overviewOf = Effect.fnUntraced(function* (flags: ConnectFlags) {
 }, Effect.mapError(flagError))
 
 const join = Effect.fnUntraced(function* (flags: ConnectFlags, wanted: number) {
-  const [found, other] = (yield* overviewOf(flags)).tenants.flatMap(({ name, sessions }) =>
+  const overview = yield* overviewOf(flags)
+  const [found, other] = overview.tenants.flatMap(({ name, sessions }) =>
     sessions.filter((session) => session.id === wanted).map((session) => ({ name, session }))
   )
-  if (found === undefined) return yield* userError(`The host has no session ${wanted}. See \`unified-exec list\`.`)
+  if (found === undefined)
+    return yield* userError(
+      [`There is no session ${wanted} in \`unified-exec list\`.`, ...problemsIn(overview)].join(" ")
+    )
   if (other !== undefined) return yield* userError(`Several tenants have a session ${wanted}. Name one with --tenant.`)
   const address = addressOf(flags) ?? { socket: localHostSocket() }
   const { shell } = yield* Effect.mapError(
@@ -74,6 +78,8 @@ export const drain = Command.make("drain", connectFlags, (flags) =>
     if (transport === undefined || transport.others?.named.length)
       return yield* userError("Name one host, with --connect.")
     const { length } = yield* Effect.mapError((yield* loadClient).drain(transport), flagError)
-    yield* Console.log(`The host takes no new tenant, and exits when its last has gone. It has ${length}.`)
+    yield* Console.log(
+      `The host takes no new tenant, and exits when its last has gone. It has ${length}, as \`list\` shows.`
+    )
   })
 ).pipe(Command.withDescription("Make a host take no new tenant, and exit when its last has gone"))

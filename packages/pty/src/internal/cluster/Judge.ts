@@ -54,7 +54,9 @@ export const makeJudge = Effect.fnUntraced(function* ({ evict }: Pick<Store, "ev
     )
     for (const { member } of heard.filter(({ isDecided }) => isDecided)) {
       if (!(yield* Effect.orElseSucceed(evict(member), () => false))) continue
-      yield* Effect.logWarning(`Evicted ${member.address}, which does not answer. Its tenants start afresh elsewhere.`)
+      yield* Effect.logWarning(
+        `Evicted a host that ran at ${member.address} and fell silent. Its tenants start afresh.`
+      )
     }
     return heard.map(({ member, strikes }) =>
       strikes < STRIKES.doubt && isListed(member) ? member : { ...member, state: "silent" }

@@ -57,13 +57,17 @@ export interface Store {
 export const explain = (error: unknown): string =>
   error instanceof Error && error.cause instanceof Error ? explain(error.cause) : errorMessage(error)
 
-export const makeStore = Effect.fnUntraced(function* (sql: SqlClient): Effect.fn.Return<Store, never, Scope.Scope> {
+export const makeStore = Effect.fnUntraced(function* (
+  sql: SqlClient,
+  check: Query<void> = Effect.void
+): Effect.fn.Return<Store, never, Scope.Scope> {
   const queries = yield* FiberSet.make()
 
   // A query on a silent connection can be slow to cancel, so no one waits for that.
   const run = <A>(statement: Effect.Effect<A, SqlError>): Query<A> =>
     Effect.retry(statement, { while: ({ reason }) => reason._tag === "LockTimeoutError", schedule: LOCKED_RETRY }).pipe(
       Effect.mapError((error) => new DatabaseDown({ message: explain(error) })),
+      (query) => Effect.andThen(check, query),
       FiberSet.run(queries),
       Effect.flatMap((fiber) =>
         Effect.ensuring(

@@ -7,9 +7,10 @@ import type * as Scope from "effect/Scope"
 import { SqlClient } from "effect/sql/SqlClient"
 import type { SqlError } from "effect/sql/SqlError"
 import { InvalidInput } from "@unified-exec/core/Errors"
-import { appendFileSync, realpathSync } from "node:fs"
-import { errorCode, errorMessage } from "../os/errors.ts"
+import { appendFileSync, realpathSync, statSync } from "node:fs"
+import { attempt, errorCode, errorMessage } from "../os/errors.ts"
 import { absolute } from "../os/paths.ts"
+import { DatabaseDown } from "./Store.ts"
 
 const MAX_CONNECTIONS = 4
 
@@ -17,6 +18,8 @@ export interface Database {
   readonly sql: SqlClient
   /** Whoever can write these can send clients elsewhere. */
   readonly files: ReadonlyArray<string>
+  /** Fails if a host that started now would open another database. */
+  readonly check: Effect.Effect<void, DatabaseDown>
 }
 
 export const openDatabase = Effect.fnUntraced(function* (
@@ -35,8 +38,19 @@ const openSqlite = Effect.fnUntraced(function* (path: string) {
   const sql = Context.get(yield* Layer.build(driver.layer({ filename })), SqlClient)
   // The driver blocks the event loop while it waits for the disk. Placements need not outlast a power cut.
   yield* sql`PRAGMA synchronous = NORMAL`
+  const inodeOf = (): number | undefined => attempt(() => statSync(filename).ino)
+  const inode = inodeOf()
+  const check = Effect.suspend(() =>
+    inodeOf() === inode
+      ? Effect.void
+      : new DatabaseDown({ message: `${filename} was deleted or replaced. Restart this host` })
+  )
   // Only a file that exists can be hidden from a sandbox, and SQLite would replay a journal that it found.
-  return { sql, files: [filename, `${filename}-wal`, `${filename}-shm`, yield* createPrivate(`${filename}-journal`)] }
+  return {
+    sql,
+    check,
+    files: [filename, `${filename}-wal`, `${filename}-shm`, yield* createPrivate(`${filename}-journal`)]
+  }
 })
 
 const openPostgres = Effect.fnUntraced(function* (url: Redacted.Redacted) {
@@ -48,7 +62,7 @@ const openPostgres = Effect.fnUntraced(function* (url: Redacted.Redacted) {
     maxConnections: MAX_CONNECTIONS,
     applicationName: "unified-exec"
   })
-  return { sql: Context.get(yield* Layer.build(layer), SqlClient), files: [] }
+  return { sql: Context.get(yield* Layer.build(layer), SqlClient), files: [], check: Effect.void }
 })
 
 const load = <A>(name: string, importIt: () => Promise<A>): Effect.Effect<A, InvalidInput> =>

@@ -29,7 +29,7 @@ export const connectToCluster = Effect.fnUntraced(function* (
   listening: string
 ): Effect.fn.Return<{ readonly join: Join; readonly files: ReadonlyArray<string> }, InvalidInput, Scope.Scope> {
   const address = yield* publicAddress(advertise ?? listening)
-  const { sql, files } = yield* orInvalid(
+  const { sql, files, check } = yield* orInvalid(
     openDatabase(typeof database === "string" ? Redacted.make(database) : database)
   )
   const listen = { host: hostOf(new URL(listening)), port: runnerPort }
@@ -42,7 +42,7 @@ export const connectToCluster = Effect.fnUntraced(function* (
   yield* orInvalid(
     sql.onDialectOrElse({ sqlite: () => Effect.asVoid(sql`PRAGMA busy_timeout = 5`), orElse: () => Effect.void })
   )
-  const store = yield* makeStore(sql)
+  const store = yield* makeStore(sql, check)
   const identity = { address: address.origin, runnerHost: runner.runnerHost, runnerPort: runner.runnerPort }
   return { files, join: (load) => orInvalid(makeCluster({ identity, load, store, runner })) }
 })
@@ -66,5 +66,7 @@ const orInvalid = <A, E, R>(effect: Effect.Effect<A, E, R>): Effect.Effect<A, In
     const error = Cause.squash(cause)
     return error instanceof InvalidInput
       ? error
-      : new InvalidInput({ message: `The cluster's database cannot be used: ${explain(error)}` })
+      : new InvalidInput({
+          message: `The cluster's database cannot be used: ${explain(error).replace(/requested password.*/, "$&. Set PGPASSWORD.")}`
+        })
   })

@@ -47,7 +47,11 @@ export const makeCluster = Effect.fnUntraced(function* (
   const oneRelease = yield* Semaphore.make(1)
   const placing = yield* Ref.make(0)
 
-  const self = Effect.map(load, (own): HostInfo => ({ ...own, address: identity.address }))
+  const self = Effect.zipWith(load, Effect.isSuccess(checkDatabase), (own, hasDatabase): HostInfo => ({
+    ...own,
+    address: identity.address,
+    state: hasDatabase ? own.state : "no database"
+  }))
   const hosts = Effect.zipWith(self, Ref.get(others), (own, members): Array<HostInfo> => [own, ...members])
 
   /** A tenant's own host needs no database to know it, so the client may as well ask them all. */
@@ -80,7 +84,12 @@ export const makeCluster = Effect.fnUntraced(function* (
     const ranked = open.toSorted((a, b) => shareOf(a) - shareOf(b))
     const [best] = ranked
     if (best === own) return
-    if (best === undefined) return yield* redirect([], "refused", "No host of the cluster has room for a new tenant.")
+    if (best === undefined)
+      return yield* redirect(
+        [],
+        "refused",
+        "No host of the cluster has room for a new tenant: each is full, draining or silent."
+      )
     yield* Ref.update(others, (members) => members.map((each) => (each === best ? withAnotherTenant(each) : each)))
     const choices = ranked.filter((host, rank) => rank < CHOICES || host === own).map(({ address }) => address)
     return yield* redirect(choices, "unreachable", "No host that had room took the tenant.")
@@ -89,7 +98,7 @@ export const makeCluster = Effect.fnUntraced(function* (
   /** It goes on through an outage. They take turns, since each attempt on a locked SQLite blocks for a moment. */
   const release = (tenant: string, claim: string): Effect.Effect<unknown> =>
     Effect.retry(store.release(tenant, claim), Schedule.spaced("1 second")).pipe(
-      oneRelease.withPermit,
+      oneRelease.withPermits(1),
       FiberSet.run(releases),
       Effect.flatMap((fiber) => Effect.timeoutOption(Fiber.await(fiber), RELEASE_TIME))
     )
