@@ -13,6 +13,7 @@ it("the folders of internal/ import one way, and nothing lies loose in it", () =
     "tree",
     "sandbox",
     "host",
+    "spawner",
     "remote",
     "cluster",
     "promise",

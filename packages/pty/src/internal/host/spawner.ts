@@ -2,25 +2,20 @@ import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
-import * as SynchronizedRef from "effect/SynchronizedRef"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
 import type { Process, ProcessExit, ProcessFault, SpawnRequest } from "@unified-exec/core/ProcessBackend"
 import { existingDirectory } from "../os/paths.ts"
 import type { Platform } from "../os/Platform.ts"
-import { deathBy } from "../os/signals.ts"
 import { makeInputProbe } from "../probe/inputProbe.ts"
 import type { Confinement } from "../process/Confinement.ts"
 import { sparingJobs, startsJobsOnTerminal } from "../process/jobs.ts"
 import { type Inheritance, planLaunch } from "../process/launch.ts"
 import { startOnPipe } from "../process/pipeProcess.ts"
+import { makeSentSignals } from "../process/SentSignals.ts"
 import { withShellMarks } from "../process/shellMarks.ts"
 import type { Lifecycle } from "../process/Started.ts"
 import { startOnTerminal } from "../process/terminalProcess.ts"
-import { type Marker, NO_MARKER, proveMarker } from "../tree/marker.ts"
-import { makeMarks } from "../tree/marks.ts"
-import { makeProcTable } from "../tree/procTable.ts"
-import { psTable } from "../tree/psTable.ts"
-import { makeTrees } from "../tree/Trees.ts"
+import { makeSupervisor } from "../tree/Supervisor.ts"
 import { endingOnBreach } from "./enforce.ts"
 
 /** For a scope that closes on a running process. The engine terminates first, with the host's own grace. */
@@ -37,19 +32,11 @@ export interface Spawner {
   readonly occupiedTrees: Effect.Effect<ReadonlySet<number>>
 }
 
-export const makeSpawner = Effect.fnUntraced(function* ({
-  hasProc,
-  start
-}: Platform): Effect.fn.Return<Spawner, never, Scope.Scope> {
-  const marks = hasProc ? makeMarks() : undefined
-  const trees = yield* makeTrees(start, hasProc ? yield* makeProcTable(marks) : psTable(start))
-
-  // The first command proves the marks. If it cannot, for want of descriptors or processes, the next one tries.
-  const proven = yield* SynchronizedRef.make<Marker | undefined>(undefined)
-  const prove = marks ? proveMarker(start, marks) : Effect.succeed(NO_MARKER)
-  const marker = SynchronizedRef.modifyEffect(proven, (known) =>
-    Effect.map(known ? Effect.succeed(known) : prove, (mark) => [mark, mark] as const)
-  )
+export const makeSpawner = Effect.fnUntraced(function* (
+  platform: Platform
+): Effect.fn.Return<Spawner, never, Scope.Scope> {
+  const { hasProc, start } = platform
+  const { trees, marker } = yield* makeSupervisor(platform)
 
   const spawn: Spawner["spawn"] = Effect.fnUntraced(function* (request, place) {
     const { root, hidesSignals, confine } = place.confinement
@@ -98,17 +85,3 @@ export const makeSpawner = Effect.fnUntraced(function* ({
 
   return { spawn, occupiedTrees: trees.occupied }
 })
-
-interface SentSignals {
-  readonly record: (...signals: ReadonlyArray<NodeJS.Signals>) => Effect.Effect<void>
-  readonly explain: (exit: ProcessExit) => ProcessExit
-}
-
-/** A parent in between reports death by a signal as 128 + its number. Such a code proves a signal that we sent. */
-const makeSentSignals = (): SentSignals => {
-  const sent = new Set<NodeJS.Signals>()
-  return {
-    record: (...signals) => Effect.sync(() => signals.forEach((signal) => sent.add(signal))),
-    explain: (exit) => [...sent].map(deathBy).find(({ code }) => code === exit.code) ?? exit
-  }
-}

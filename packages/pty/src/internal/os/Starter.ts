@@ -22,11 +22,11 @@ export interface Child {
   readonly keepHostAlive: (keep: boolean) => void
 }
 
-/** With no descriptor for stdin, the child reads `/dev/null`. */
-export type Stdio = readonly [stdin: number | undefined, stdout: number, stderr: number]
+/** The child's descriptors, from 0 up. Where there is none, it gets `/dev/null`. */
+export type Stdio = ReadonlyArray<number | undefined>
 
 /**
- * Starts a program in a session of its own, with default signals and no descriptor but these three. `onStart` runs
+ * Starts a program in a session of its own, with default signals and no descriptor but these. `onStart` runs
  * before the event loop can turn, so it cannot miss the exit.
  */
 export type Starter = <A>(launch: Launch, stdio: Stdio, onStart: (child: Child) => A) => Effect.Effect<A, SpawnFailed>

@@ -7,20 +7,26 @@ import { deathBy } from "./signals.ts"
 import type { Child, Starter } from "./Starter.ts"
 
 /** Starts through Node, which works everywhere. On Linux it copies the whole host, and hides real-time signals. */
-export const startByNode: Starter = ({ argv: [file = "", ...args], env, cwd }, [stdin, stdout, stderr], onStart) =>
-  Effect.callback((resume) => {
-    const fail = (error: unknown): void => resume(Effect.fail(spawnFailure(error)))
-    let started: ChildProcess
-    try {
-      setCloseOnExecOnAll()
-      started = spawn(file, args, { env, cwd, stdio: [stdin ?? "ignore", stdout, stderr], detached: true })
-    } catch (error) {
-      return fail(error)
-    }
-    // Some failures to start are thrown, and others are emitted.
-    started.on("error", fail)
-    if (started.pid !== undefined) resume(Effect.succeed(onStart(toChild(started, started.pid))))
-  })
+export const startByNode: Starter = (launch, stdio, onStart) =>
+  startByNodeWith({ detached: true })(launch, stdio, onStart)
+
+/** Unless it is `detached`, the child stays in the host's session, and so can use its terminal. */
+export const startByNodeWith =
+  ({ detached }: { readonly detached: boolean }): Starter =>
+  ({ argv: [file = "", ...args], env, cwd }, stdio, onStart) =>
+    Effect.callback((resume) => {
+      const fail = (error: unknown): void => resume(Effect.fail(spawnFailure(error)))
+      let started: ChildProcess
+      try {
+        setCloseOnExecOnAll()
+        started = spawn(file, args, { env, cwd, stdio: stdio.map((fd) => fd ?? "ignore"), detached })
+      } catch (error) {
+        return fail(error)
+      }
+      // Some failures to start are thrown, and others are emitted.
+      started.on("error", fail)
+      if (started.pid !== undefined) resume(Effect.succeed(onStart(toChild(started, started.pid))))
+    })
 
 const toChild = (started: ChildProcess, pid: number): Child => ({
   pid,

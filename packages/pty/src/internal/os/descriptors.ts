@@ -5,6 +5,10 @@ import { libc, systemError } from "./libc.ts"
 /** Where they cannot be listed, as on a Linux without `/proc`, this many are tried. */
 const UNLISTED_DESCRIPTORS = 16_384
 
+const AF_UNIX = 1
+const SOCK_STREAM = 1
+const F_DUPFD_CLOEXEC = { linux: 1030, darwin: 67 }
+const F_SETPIPE_SZ = 1031
 const F_SETFD = 2
 const FD_CLOEXEC = 1
 export const LINUX_O_CLOEXEC = 0o2000000
@@ -66,3 +70,23 @@ export const openPipe = (): Pipe => {
   const [reader = -1, writer = -1] = ends
   return { reader: new PipeEnd(reader), writer: new PipeEnd(writer) }
 }
+
+/** Both ends can be read and written. */
+export const openSocketPair = (): readonly [PipeEnd, PipeEnd] => {
+  const ends = new Int32Array(2)
+  const flags = process.platform === "linux" ? LINUX_O_CLOEXEC : 0
+  if (libc().socketpair(AF_UNIX, SOCK_STREAM | flags, 0, ends) === -1) throw systemError("socketpair")
+  ends.forEach(setCloseOnExec)
+  const [first = -1, second = -1] = ends
+  return [new PipeEnd(first), new PipeEnd(second)]
+}
+
+export const duplicate = (fd: number): PipeEnd => {
+  const copy = libc().fcntl(fd, process.platform === "linux" ? F_DUPFD_CLOEXEC.linux : F_DUPFD_CLOEXEC.darwin, "int", 3)
+  if (copy === -1) throw systemError("fcntl")
+  return new PipeEnd(copy)
+}
+
+/** A larger pipe takes fewer turns to empty. Linux counts it against the user's quota, and may refuse. */
+export const enlargePipe = (fd: number, bytes: number): void =>
+  void (process.platform === "linux" && libc().fcntl(fd, F_SETPIPE_SZ, "int", bytes))

@@ -19,6 +19,7 @@ export interface Libc {
   readonly dup3: ((from: number, to: number, flags: number) => number) | undefined
   readonly pipe: (ends: Int32Array) => number
   readonly pipe2: ((ends: Int32Array, flags: number) => number) | undefined
+  readonly socketpair: (domain: number, type: number, protocol: number, ends: Int32Array) => number
   readonly fcntl: (fd: number, command: number, type: "int", argument: number) => number
   readonly poll: (entries: Uint8Array, count: number, timeout: number) => number
   readonly tcgetattr: (fd: number, termios: Uint8Array) => number
@@ -70,6 +71,7 @@ const load = (): Libc => {
     dup3: optional("int dup3(int, int, int)"),
     pipe: bind("int pipe(void *)"),
     pipe2: optional("int pipe2(void *, int)"),
+    socketpair: bind("int socketpair(int, int, int, void *)"),
     fcntl: bind("int fcntl(int, int, ...)"),
     poll: bind("int poll(void *, unsigned long, int)"),
     tcgetattr: bind("int tcgetattr(int, void *)"),

@@ -18,7 +18,7 @@ const STRUCTURE_BYTES = 512
 
 const ALL_SIGNALS = new Uint8Array(128).fill(0xff)
 
-/** Gives `undefined` if the kernel or the C library is too old. */
+/** It takes three descriptors, none of them 0, 1 or 2. Gives `undefined` if the kernel or the C library is too old. */
 export const makePosixStarter = (): Starter | undefined => {
   const { spawn } = libc()
   const { addChdir, addCloseFrom } = spawn
@@ -33,7 +33,8 @@ export const makePosixStarter = (): Starter | undefined => {
 
   const addActions = (cwd: string, stdio: Stdio): void => {
     for (const [to, from] of stdio.entries()) {
-      if (from === undefined) check(spawn.addOpen(actions, to, "/dev/null", files.O_RDONLY, 0))
+      if (from === undefined)
+        check(spawn.addOpen(actions, to, "/dev/null", to === 0 ? files.O_RDONLY : files.O_WRONLY, 0))
       else check(spawn.addDup2(actions, from, to))
     }
     check(addChdir(actions, cwd))

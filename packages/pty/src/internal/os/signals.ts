@@ -4,6 +4,9 @@ import { errorCode } from "./errors.ts"
 
 const SIGNAL_NUMBERS: ReadonlyArray<readonly [string, number]> = Object.entries(constants.signals)
 
+export const isSignalName = (name: string | undefined): name is NodeJS.Signals =>
+  name !== undefined && name in constants.signals
+
 /** Takes a signal's name or its number. */
 export const deathBy = (signal: number | string): ProcessExit => {
   const [name, number] = SIGNAL_NUMBERS.find((entry) => entry.includes(signal)) ?? [`SIG${signal}`, Number(signal)]

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
-import type { Monitor } from "@unified-exec/core/Monitor"
+import type { Monitored } from "@unified-exec/core/Monitor"
 import type { SpawnRequest } from "@unified-exec/core/ProcessBackend"
 import type { Surroundings } from "@unified-exec/core/Setup"
 import type { Launch } from "../os/Starter.ts"
@@ -12,10 +12,19 @@ export interface Breach {
   readonly wait: Effect.Effect<string>
 }
 
+export type SandboxMonitor = (
+  command: Pick<Monitored, "drained" | "hasInput" | "remark">
+) => Effect.Effect<unknown, { readonly message: string }>
+
+export interface Confining extends Pick<SpawnRequest, "env" | "stdio"> {
+  /** How many the command has, from 0 up. The default is 3. */
+  readonly descriptors?: number
+}
+
 /** A launch as a sandbox has rewritten it. */
 interface Confined {
   readonly launch: Launch
-  readonly monitor?: Monitor
+  readonly monitor?: SandboxMonitor
   readonly breach?: Breach
 }
 
@@ -25,7 +34,7 @@ export interface Confinement {
   /** The command has a parent that, like a shell, reports death by a signal as the code 128 + its number. */
   readonly hidesSignals: boolean
   readonly sandbox?: Surroundings["sandbox"]
-  readonly confine: (launch: Launch, request: SpawnRequest) => Effect.Effect<Confined, SpawnFailed, Scope.Scope>
+  readonly confine: (launch: Launch, request: Confining) => Effect.Effect<Confined, SpawnFailed, Scope.Scope>
 }
 
 export const UNCONFINED: Confinement = {

@@ -2,7 +2,6 @@ import * as Effect from "effect/Effect"
 import * as Queue from "effect/Queue"
 import type * as Scope from "effect/Scope"
 import type { InvalidInput, SpawnFailed } from "@unified-exec/core/Errors"
-import type { Monitor } from "@unified-exec/core/Monitor"
 import type { SandboxOptions, Workspace } from "@unified-exec/core/ProcessBackend"
 import { realpathSync } from "node:fs"
 import { setImmediate as nextTurn } from "node:timers/promises"
@@ -10,7 +9,7 @@ import { spawnFailure } from "../os/errors.ts"
 import { existingDirectory } from "../os/paths.ts"
 import type { Starter } from "../os/Starter.ts"
 import { openNameless } from "../os/temporary.ts"
-import type { Confinement } from "../process/Confinement.ts"
+import type { Confinement, SandboxMonitor } from "../process/Confinement.ts"
 import { helperLaunch } from "../process/helper.ts"
 import { findCredentials, hide, pinDirectories } from "./credentials.ts"
 import { type GitGuard, guardGit } from "./git.ts"
@@ -43,11 +42,14 @@ export const makeConfinement = Effect.fnUntraced(function* (
   const namespaces = yield* holdNamespaces(start, programs, writable, seccomp)
   const { issuePass } = yield* serveProxy(yield* listenInside(namespaces), rules)
 
-  const confine: Confinement["confine"] = Effect.fnUntraced(function* (launch, { env: overrides, stdio }) {
+  const confine: Confinement["confine"] = Effect.fnUntraced(function* (
+    launch,
+    { env: overrides, stdio, descriptors = 3 }
+  ) {
     if (!namespaces.isAlive()) return yield* sandboxFailure("its first process was killed. Restart the service.")
     const pass = yield* issuePass
     const env = sandboxVariables(launch.env, overrides, pass.url, rules)
-    const inner = innerStage(programs, launch.argv, env, stdio._tag === "Terminal")
+    const inner = innerStage(programs, launch.argv, env, stdio._tag === "Terminal", descriptors)
     const gitMounts = yield* Effect.try({ try: git.mounts, catch: spawnFailure })
     const breach = yield* watchForReplacement(
       gitMounts.filter(({ how }) => how === "--ro-bind").map(({ path }) => path)
@@ -74,10 +76,15 @@ export const makeConfinement = Effect.fnUntraced(function* (
       Object.entries(inner.env).flatMap(([name, value]) => ["--setenv", name, value])
     ].flat()
     const settingsFile = yield* namelessFile(settings.map((word) => `${word}\0`).join(""))
-    const script = `${SHIELD}
-exec 3<${settingsFile} 4<${seccomp} 5<${namespaces.inner}/user 6<${namespaces.inner}/pid`
-    const bubblewrap = [programs.bwrap, "--args", "3", "--seccomp", "4", "--userns", "5", "--pidns", "6", "--"]
-    const outer = [...withoutDescriptors(programs.bash, script), ...namespaces.enter, ...bubblewrap]
+    const files = Object.entries({
+      args: settingsFile,
+      seccomp,
+      userns: `${namespaces.inner}/user`,
+      pidns: `${namespaces.inner}/pid`
+    }).map(([flag, path], index) => ({ flag, path, fd: descriptors + index }))
+    const script = `${SHIELD}\nexec ${files.map(({ fd, path }) => `${fd}<${path}`).join(" ")}`
+    const bubblewrap = [programs.bwrap, ...files.flatMap(({ flag, fd }) => [`--${flag}`, `${fd}`]), "--"]
+    const outer = [...withoutDescriptors(programs.bash, script, descriptors), ...namespaces.enter, ...bubblewrap]
     return { launch: helperLaunch([...outer, ...inner.argv]), monitor: watch(pass, git), breach }
   })
 
@@ -101,7 +108,7 @@ const namelessFile = Effect.fnUntraced(function* (
 })
 
 const watch =
-  ({ refusals }: Pass, git: GitGuard): Monitor =>
+  ({ refusals }: Pass, git: GitGuard): SandboxMonitor =>
   ({ drained, hasInput, remark }) => {
     // A session that is typed into, such as a shell, holds state that one refused request should not cost.
     const refusal = Effect.gen(function* () {

@@ -8,21 +8,18 @@ const SHIELDED = ["HUP", "INT", "QUIT", "TERM", "USR1", "USR2", "ALRM", "TTOU"]
 export const SHIELD = `trap '' ${SHIELDED.join(" ")}`
 
 /** One descriptor of the host's, such as a terminal's, would be a way out. If it cannot close them all, nothing runs. */
-const CLOSE_DESCRIPTORS = `for fd in /proc/self/fd/*; do
+const closeDescriptors = (kept: number): string => `for fd in /proc/self/fd/*; do
   fd=\${fd##*/}
-  case $fd in [012]) ;; '*') echo 'The sandbox cannot list its descriptors.' >&2; exit 126 ;; *) exec {fd}<&- ;; esac
+  case $fd in '*') echo 'The sandbox cannot list its descriptors.' >&2; exit 126 ;; *) ((fd < ${kept})) || exec {fd}<&- ;; esac
 done`
 
-/** Closes every descriptor but 0, 1 and 2, runs `script`, and becomes the program that follows. */
-export const withoutDescriptors = (bash: string, script: string, flags: ReadonlyArray<string> = []): Array<string> => [
-  bash,
-  "--norc",
-  "-pe",
-  ...flags,
-  "-c",
-  `${CLOSE_DESCRIPTORS}\n${script}\nexec "$@"`,
-  "bash"
-]
+/** Closes every descriptor but the first `kept`, runs `script`, and becomes the program that follows. */
+export const withoutDescriptors = (
+  bash: string,
+  script: string,
+  kept: number = 3,
+  flags: ReadonlyArray<string> = []
+): Array<string> => [bash, "--norc", "-pe", ...flags, "-c", `${closeDescriptors(kept)}\n${script}\nexec "$@"`, "bash"]
 
 export interface InnerStage {
   readonly argv: ReadonlyArray<string>
@@ -37,7 +34,8 @@ export const innerStage = (
   { bash, env: envProgram, nsenter }: Programs,
   argv: ReadonlyArray<string>,
   env: Environment,
-  onTerminal: boolean
+  onTerminal: boolean,
+  descriptors: number
 ): InnerStage => {
   const carriers = Object.entries(env).map(([name, value], index) => [`V${index}`, `${name}=${value}`] as const)
   const restore = ["--", ...carriers.map(([carrier]) => `\${${carrier}}`)].join(" ")
@@ -47,7 +45,7 @@ export const innerStage = (
     argv: [
       // The terminal's process group is led from outside, so programs inside could not name it to take the terminal
       // back from a child. With job control on, bash moves to a group of its own when it finds itself in such a one.
-      ...withoutDescriptors(bash, "", onTerminal ? ["-m"] : []),
+      ...withoutDescriptors(bash, "", descriptors, onTerminal ? ["-m"] : []),
       ...restoreAndUnshield,
       // `env` would take such a program for a variable. With no namespace to enter, `nsenter` only runs it.
       ...(argv[0]?.includes("=") ? [nsenter, "--"] : []),

@@ -24,9 +24,11 @@ export interface Listing {
 export interface ProcessTable {
   /** Lets the event loop turn as it goes. Gives `undefined` if the table cannot be read. */
   readonly read: Effect.Effect<Listing | undefined>
+  /** Tells cheaply that no process that started after this one lives. `false` if only the table can tell. */
+  readonly hasNoneAfter: (pid: number) => boolean
   /**
    * The same as shell code, for the watchdog. `list_processes` prints a word `pid,parent,group,session` for each living
-   * process, and `list_marked` the ids of those that carry a mark.
+   * process, and `list_marked` the ids of those that carry a mark that is not in the variable `spared`.
    */
   readonly shellFunctions: string
 }

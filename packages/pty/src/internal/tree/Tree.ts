@@ -5,6 +5,9 @@ import type { Row } from "./ProcessTable.ts"
 /** An id that was not seen in use for this many milliseconds, as when the host was stopped, may be another's by now. */
 const MAX_UNSEEN = 10_000
 
+/** In this many milliseconds, no machine goes once through all process ids. */
+const BEFORE_IDS_WRAP = 100
+
 /**
  * A command and its descendants. The command leads a session of its own, so every session and group that holds one of
  * them holds nothing else. A group is signalled whole: unlike a list of ids, that also gets a child forked just now.
@@ -12,6 +15,7 @@ const MAX_UNSEEN = 10_000
 export class Tree {
   readonly id: number
   #pid: number | undefined
+  #startedAt = -Infinity
   #reapedAt = Infinity
   /** When a census last began, and when its groups were last seen to exist. */
   #countedAt = -Infinity
@@ -60,11 +64,17 @@ export class Tree {
 
   started(pid: number): void {
     this.#pid = pid
+    this.#startedAt = performance.now()
     this.#groups = this.#sessions = new Set([pid])
   }
 
-  reaped(): void {
+  /** A short command that is seen to have left nothing needs no census. */
+  reaped(hasNoneAfter: (pid: number) => boolean): void {
     this.#reapedAt = this.#seenAt = performance.now()
+    if (this.#pid === undefined || this.#reapedAt - this.#startedAt > BEFORE_IDS_WRAP || !hasNoneAfter(this.#pid))
+      return
+    this.#members = []
+    this.#groups = this.#sessions = new Set()
   }
 
   /** Asks the kernel about its loose groups, which is cheap. Gives `false` if only a census can tell what it holds. */
@@ -78,7 +88,7 @@ export class Tree {
   }
 
   update(census: Census): void {
-    if (this.#pid === undefined) return
+    if (this.#pid === undefined || this.isEmpty) return
     const own = this.#reapedAt >= census.beganAt ? [this.#pid] : []
     const known = this.#members.flatMap(({ pid, started }) => {
       const row = census.byPid.get(pid)

@@ -8,7 +8,7 @@ import { libc } from "../os/libc.ts"
 import type { Starter } from "../os/Starter.ts"
 import { realSleep } from "../os/time.ts"
 import { Census } from "./Census.ts"
-import { MAX_TREE_ID } from "./marks.ts"
+import { type Marks, MAX_TREE_ID } from "./marks.ts"
 import type { ProcessTable, Row } from "./ProcessTable.ts"
 import { terminateTree } from "./terminate.ts"
 import { Tree } from "./Tree.ts"
@@ -23,7 +23,13 @@ export interface TrackedTree {
   readonly onStart: (pid: number) => void
   readonly onReaped: () => void
   /** Gives the ids of any processes that survived. */
-  readonly terminate: (signal: NodeJS.Signals, grace: number) => Effect.Effect<ReadonlyArray<number>>
+  readonly terminate: (
+    signal: NodeJS.Signals,
+    grace: number,
+    beforeGrace?: Effect.Effect<unknown>
+  ) => Effect.Effect<ReadonlyArray<number>>
+  /** Whether the tree may outlive the host. */
+  readonly spare: (isSpared: boolean) => void
 }
 
 export interface Trees {
@@ -34,12 +40,15 @@ export interface Trees {
 
 export const makeTrees = Effect.fnUntraced(function* (
   start: Starter,
-  table: ProcessTable
+  table: ProcessTable,
+  marks: Marks | undefined
 ): Effect.fn.Return<Trees, never, Scope.Scope> {
   // A command is in the host's session for a moment after its fork. Nothing there is ever taken for a relative.
   const hostSession = libc().getsid(0)
   const watchdog = yield* makeWatchdog(start, table.shellFunctions, hostSession)
   const trees = new Set<Tree>()
+  const spared = new WeakSet<Tree>()
+  const followedIds = (): Set<number> => new Set([...trees].flatMap((tree) => (spared.has(tree) ? [] : [...tree.ids])))
   const lastId = yield* Ref.make(0)
   const lastCensusBegan = yield* Ref.make(-Infinity)
   const oneCensus = yield* Semaphore.make(1)
@@ -54,12 +63,12 @@ export const makeTrees = Effect.fnUntraced(function* (
     const listing = yield* table.read
     const isOutside = ({ session }: Row): boolean => session !== hostSession
     const census = listing && new Census({ ...listing, rows: listing.rows.filter(isOutside) }, beganAt)
-    const idsBefore = allIds(trees)
+    const idsBefore = followedIds()
     for (const tree of trees) {
       if (census) tree.update(census)
       else tree.updateGroups()
     }
-    const ids = allIds(trees)
+    const ids = followedIds()
     watchdog.forget(idsBefore.difference(ids))
     watchdog.follow(ids.difference(idsBefore))
     yield* noteLooseGroups
@@ -99,10 +108,18 @@ export const makeTrees = Effect.fnUntraced(function* (
         watchdog.follow([pid])
       },
       onReaped: () => {
-        tree.reaped()
-        hasLooseGroups.openUnsafe()
+        const { ids } = tree
+        tree.reaped(table.hasNoneAfter)
+        if (tree.isEmpty) watchdog.forget(ids)
+        else hasLooseGroups.openUnsafe()
       },
-      terminate: (signal, grace) => terminateTree(tree, refresh, signal, grace)
+      terminate: (signal, grace, beforeGrace) => terminateTree(tree, refresh, signal, grace, beforeGrace),
+      spare: (isSpared) => {
+        if (marks) watchdog.spare(marks.limitsFor(tree.id).soft, isSpared)
+        if (isSpared) spared.add(tree)
+        else spared.delete(tree)
+        watchdog[isSpared ? "forget" : "follow"](tree.ids)
+      }
     }
     return tracked
   })
@@ -112,5 +129,3 @@ export const makeTrees = Effect.fnUntraced(function* (
     occupied: Effect.map(refresh, () => new Set([...trees].filter((tree) => !tree.isEmpty).map((tree) => tree.id)))
   }
 })
-
-const allIds = (trees: Iterable<Tree>): Set<number> => new Set([...trees].flatMap((tree) => [...tree.ids]))

@@ -4,7 +4,8 @@ import { closeSync, openSync, readdirSync } from "node:fs"
 import { constants } from "node:os"
 import { attempt } from "../os/errors.ts"
 import { readLockLimits } from "../os/lockLimit.ts"
-import { isOutOfSight, readStat } from "../os/proc.ts"
+import { isOutOfSight, readProc, readStat } from "../os/proc.ts"
+import { sendSignal } from "../os/signals.ts"
 import type { Marks } from "./marks.ts"
 import type { Listing, ProcessTable, Row } from "./ProcessTable.ts"
 
@@ -12,6 +13,8 @@ const IGNORED_BY_SHELLS = (1 << (constants.signals.SIGTERM - 1)) | (1 << (consta
 
 /** A process that forks and exits can slip between two reads, so `/proc` is listed again until nothing is new. */
 const MAX_LISTINGS = 8
+
+const MAX_IDS_PROBED = 32
 
 /** After this many milliseconds of reading, the rest of the host gets a turn. */
 const TIME_SLICE = 5
@@ -72,15 +75,25 @@ export const makeProcTable = Effect.fnUntraced(function* (
 
   return {
     read: Effect.orElseSucceed(read, () => undefined),
+    hasNoneAfter,
     // A name may hold anything, even a line feed. So the id comes from the path, and the rest from a run of numbers
     // that is longer than any name.
-    shellFunctions: String.raw`list_marked() { ${marks ? `grep -slE '${marks.pattern}' /proc/[0-9]*/limits | tr -cs 0-9 ' '` : ":"}; }
+    shellFunctions: String.raw`list_marked() { ${marks ? `grep -sHE '${marks.pattern}' /proc/[0-9]*/limits | grep -vE "($spared) " | cut -d/ -f3` : ":"}; }
 list_processes() {
   grep -saH '' /proc/[0-9]*/stat | grep -avE '\) Z ([^ )]+ ){16}1 [^)]*$' |
     sed -nE 's|^/proc/([0-9]+)/.*\) . ([0-9]+) ([0-9]+) ([0-9]+) [-0-9 ]{40,}$|\1,\2,\3,\4|p'
 }`
   }
 })
+
+/** Ids are given out in order, and the kernel tells the last. It is read again, in case one forked and exited meanwhile. */
+const hasNoneAfter = (pid: number): boolean => {
+  const readLast = (): number => Number(attempt(() => readProc("loadavg").split(" ")[4]))
+  const last = readLast()
+  if (!(last >= pid && last <= pid + MAX_IDS_PROBED)) return false
+  for (let later = pid + 1; later <= last; later++) if (sendSignal(later, 0)) return false
+  return last === pid || readLast() === last
+}
 
 /** Killing is the way out of a shortage of descriptors, so one is kept back, and freed while `/proc` is read. */
 const reserveDescriptor = Effect.gen(function* () {

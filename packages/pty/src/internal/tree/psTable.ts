@@ -12,6 +12,7 @@ export const psTable = (start: Starter): ProcessTable => ({
     ),
     Effect.orElseSucceed(() => undefined)
   ),
+  hasNoneAfter: () => false,
   shellFunctions: `list_marked() { :; }
 list_processes() { ps -A -o pid=,ppid=,pgid=,stat= | awk '$4 !~ /^Z/ { print $1 "," $2 "," $3 "," $3 }'; }`
 })

@@ -8,12 +8,16 @@ const MAX_POLL = 50
 /** How long SIGKILL is given to work. */
 const KILL_PATIENCE = 3000
 
-/** Sends `signal`, and SIGKILL after `grace`. Gives the ids of any survivors. `refresh` brings the tree up to date. */
+/**
+ * Sends `signal`, and SIGKILL after `grace`. Gives the ids of any survivors. `refresh` brings the tree up to date.
+ * The grace begins when `beforeGrace` has completed.
+ */
 export const terminateTree = Effect.fnUntraced(function* (
   tree: Tree,
   refresh: Effect.Effect<void>,
   signal: NodeJS.Signals,
-  grace: number
+  grace: number,
+  beforeGrace: Effect.Effect<unknown> = Effect.void
 ): Effect.fn.Return<ReadonlyArray<number>> {
   const awaitEmpty = Effect.fnUntraced(function* (patience: number, eachLook: () => void) {
     const deadline = performance.now() + patience
@@ -28,7 +32,8 @@ export const terminateTree = Effect.fnUntraced(function* (
   yield* refresh
   tree.signal(signal)
   // A stopped process would not act on it.
-  tree.signal("SIGCONT")
+  if (signal !== "SIGSTOP" && signal !== "SIGTSTP") tree.signal("SIGCONT")
+  yield* beforeGrace
   yield* awaitEmpty(grace, () => signal === "SIGTERM" && tree.hangUpIdleShells())
   yield* awaitEmpty(KILL_PATIENCE, () => tree.signal("SIGKILL"))
   return tree.survivors

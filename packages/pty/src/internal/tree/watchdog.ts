@@ -19,6 +19,8 @@ export interface Watchdog {
   /** These take the ids of groups and sessions. */
   readonly follow: (ids: Iterable<number>) => void
   readonly forget: (ids: Iterable<number>) => void
+  /** Whether processes with this mark may outlive the host. */
+  readonly spare: (mark: string, isSpared: boolean) => void
 }
 
 /** A shell outside the host's session that ends all commands and removes temporary files if the host dies. */
@@ -32,6 +34,7 @@ export const makeWatchdog = Effect.fnUntraced(function* (
   const starting = yield* Semaphore.make(1)
   const firstStarted = yield* Deferred.make<void>()
   const followed = new Set<number>()
+  const spared = new Set(["none"])
   const script = watchdogScript(tableFunctions)
   const argv = ["/bin/sh", "-c", script, "unified-exec-watchdog", String(hostSession), temporaryPrefix()]
 
@@ -40,7 +43,7 @@ export const makeWatchdog = Effect.fnUntraced(function* (
     return helper && !Deferred.isDoneUnsafe(helper.exited) ? helper : undefined
   }
 
-  const tell = (change: "follow" | "forget", ids: ReadonlyArray<number>): void => {
+  const tell = (change: "follow" | "forget" | "spare", ids: ReadonlyArray<number | string>): void => {
     if (ids.length > 0) running()?.stdin?.write(`${change} ${ids.join(" ")}\n`)
   }
 
@@ -56,6 +59,7 @@ export const makeWatchdog = Effect.fnUntraced(function* (
     helper.stdin?.unref()
     yield* Ref.set(current, { helper, life })
     tell("follow", [...followed])
+    tell("spare", [[...spared].join("|")])
     yield* Deferred.succeed(firstStarted, undefined)
   }).pipe(Effect.uninterruptible)
 
@@ -80,6 +84,11 @@ export const makeWatchdog = Effect.fnUntraced(function* (
     forget: (ids) => {
       for (const id of ids) followed.delete(id)
       tell("forget", [...ids])
+    },
+    spare: (mark, isSpared) => {
+      if (isSpared) spared.add(mark)
+      else spared.delete(mark)
+      tell("spare", [[...spared].join("|")])
     }
   }
 })

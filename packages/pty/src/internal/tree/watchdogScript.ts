@@ -1,13 +1,13 @@
 /**
  * The watchdog's stdin is a pipe from the host, which ends when the host does, however that happens. Until then the
- * host names the groups and sessions to follow. Its arguments are the host's session, and the prefix of files to remove.
+ * host names the groups and sessions to follow, and the marks to spare. Its arguments are the host's session, and the prefix of files to remove.
  *
  * Sets of ids are variables such as `followed_123`. `find_groups` widens them to all relatives, as a census does, and
  * with no table it asks the kernel about each. The first looks do not end the sweep, since a command that was starting just then may not be marked yet.
  */
 export const watchdogScript = (tableFunctions: string): string => `trap '' HUP INT TERM
 exec >/dev/null 2>&1
-host_session=$1 temporary=$2
+host_session=$1 temporary=$2 spared=none
 ${tableFunctions}
 probe_groups() {
   groups=
@@ -30,6 +30,7 @@ find_groups() {
 }
 signal_groups() { for group in $groups; do [ "$group" -gt 1 ] && kill -s "$1" -- "-$group"; done; }
 while read -r change ids; do
+  [ "$change" = spare ] && spared=$ids && continue
   for id in $ids; do
     if [ "$change" = follow ]; then : $((followed_$id = 1)); else unset "followed_$id"; fi
   done

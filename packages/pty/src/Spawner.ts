@@ -1,0 +1,48 @@
+/**
+ * Effect's `ChildProcessSpawner` on this backend. A command's descendants end with its scope, also those that leave its
+ * group, and all end if the host is killed.
+ *
+ * ```ts
+ * program.pipe(Effect.provide(Spawner.layer()), Effect.provide(NodeServices.layer))
+ * ```
+ */
+import * as Effect from "effect/Effect"
+import * as Layer from "effect/Layer"
+import { ChildProcessSpawner, make } from "effect/process/ChildProcessSpawner"
+import * as Record from "effect/Record"
+import type { InvalidInput, SpawnFailed } from "@unified-exec/core/Errors"
+import type { Workspace } from "@unified-exec/core/ProcessBackend"
+import { existingDirectory } from "./internal/os/paths.ts"
+import { detectPlatform } from "./internal/os/Platform.ts"
+import type { Environment } from "./internal/os/Starter.ts"
+import { UNCONFINED } from "./internal/process/Confinement.ts"
+import { isCredential } from "./internal/process/credentials.ts"
+import { hostEnvironment } from "./internal/process/environment.ts"
+import { spawnPipeline } from "./internal/spawner/pipeline.ts"
+import { makeSupervisor } from "./internal/tree/Supervisor.ts"
+
+/** Only with `sandbox` are credentials withheld from what commands inherit. `passEnv` then lets some through. */
+export type Options = Pick<Workspace, "cwd" | "passEnv" | "sandbox">
+
+export const layer = (options: Options = {}): Layer.Layer<ChildProcessSpawner, InvalidInput | SpawnFailed> =>
+  Layer.effect(ChildProcessSpawner, makeSpawner(options))
+
+const makeSpawner = Effect.fnUntraced(function* ({ sandbox, passEnv = [], ...options }: Options) {
+  const platform = yield* detectPlatform
+  const cwd = options.cwd === undefined ? undefined : yield* existingDirectory(options.cwd)
+  const place = {
+    ...platform,
+    ...(yield* makeSupervisor(platform)),
+    cwd,
+    confinement: UNCONFINED,
+    inherited: hostEnvironment
+  }
+  if (sandbox === undefined) return make((command) => spawnPipeline(place, command))
+
+  // Only those who use the sandbox load it.
+  const { makeConfinement } = yield* Effect.promise(() => import("./internal/sandbox/index.ts"))
+  const confinement = yield* makeConfinement(platform.start, { ...sandbox, cwd, hide: [] })
+  const inherited = (): Environment =>
+    Record.filter(hostEnvironment(), (value, name) => passEnv.includes(name) || !isCredential(name, value))
+  return make((command) => spawnPipeline({ ...place, confinement, inherited }, command))
+})

@@ -1,0 +1,58 @@
+/** What a command of Effect's is to execute. Unlike a session's, its environment is exactly what it asks for. */
+import * as Effect from "effect/Effect"
+import type { PlatformError } from "effect/PlatformError"
+import type * as ChildProcess from "effect/process/ChildProcess"
+import * as Redacted from "effect/Redacted"
+import { accessSync, constants, existsSync } from "node:fs"
+import { resolve } from "node:path"
+import { findProgram } from "../os/paths.ts"
+import type { Environment, Launch } from "../os/Starter.ts"
+import { badArgument, failuresOf } from "./errors.ts"
+
+export interface Surroundings {
+  readonly inherited: () => Environment
+  readonly cwd: string | undefined
+  /** What to put before a path to reach it as commands see it. */
+  readonly root: string
+}
+
+const reveal = (value: string | Redacted.Redacted): string =>
+  Redacted.isRedacted(value) ? Redacted.value(value) : value
+
+export const planLaunch = Effect.fnUntraced(function* (
+  standard: ChildProcess.StandardCommand,
+  { inherited, cwd: base = "", root }: Surroundings
+): Effect.fn.Return<Launch, PlatformError> {
+  const { command, args, options } = standard
+  const { shell = false } = options
+  const fail = failuresOf(standard)
+  if (shell !== false && args.length > 0) {
+    return yield* badArgument("With the option shell, the command is the whole script, and takes no arguments")
+  }
+  const program = shell === false ? command : shell === true ? "/bin/sh" : shell
+  const argv = shell === false ? [program, ...args.map(reveal)] : [program, "-c", command]
+
+  const env: Record<string, string> = options.env === undefined || options.extendEnv === true ? { ...inherited() } : {}
+  const given = Object.entries(options.env ?? {}).map(([name, value]) => [name, value && reveal(value)] as const)
+  for (const [name, value] of given) {
+    if (value === undefined) delete env[name]
+    else env[name] = value
+  }
+  if ([...argv, ...given.flat()].some((text) => text?.includes("\0"))) {
+    return yield* badArgument("The command, an argument or a variable contains a NUL character")
+  }
+
+  const cwd = yield* Effect.try({
+    try: () => {
+      const path = resolve(base, options.cwd ?? "")
+      accessSync(`${root}${path}/.`, constants.X_OK)
+      return path
+    },
+    catch: (error) => fail("spawn", error)
+  })
+  // The program that marks the tree would report these as an exit code.
+  if (findProgram(program, env["PATH"], cwd, root) !== undefined) return { argv, env, cwd }
+  return yield* program.includes("/") && existsSync(root + resolve(cwd, program))
+    ? fail("spawn", new Error("The program is not executable"), "PermissionDenied")
+    : fail("spawn", new Error("The program was not found"), "NotFound")
+})
