@@ -8,6 +8,7 @@ import { floodMemory, idleSessions, importTime, longWaits, memoryBudget } from "
 import { crowdedMachine, largeHost, mcpServer, roundTrip, sandbox, shortCommand, wakeUp } from "./jobs/latency.ts"
 import { guessedPrompts } from "./jobs/prompts.ts"
 import { clusterCall, failover, keystroke, remoteCall, remoteFollow } from "./jobs/remote.ts"
+import { spawnerFlood, spawnerShort } from "./jobs/spawner.ts"
 import { everydayTasks } from "./jobs/tasks.ts"
 import { manyWatched, shellCommand, wholeResult } from "./jobs/waits.ts"
 import { longFlood, pipeFlood, search, terminalFlood } from "./jobs/throughput.ts"
@@ -44,6 +45,8 @@ const JOBS = [
   keystroke,
   clusterCall,
   failover,
+  spawnerShort,
+  spawnerFlood,
   sandbox
 ]
 

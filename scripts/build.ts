@@ -11,11 +11,14 @@ const root = dirname(import.meta.dirname)
 const require = createRequire(join(root, "packages", "core", "package.json"))
 const installed = (name: string, file: string): string => join(dirname(require.resolve(`${name}/package.json`)), file)
 
-/** The executable carries these packages, and so their licences. */
+const SELF_CONTAINED = { bin: "src/bin.ts", opencode: "src/opencode.ts" }
+
+/** The executable and the plugin carry these packages, and so their licences. */
 const LICENCES = {
   "effect and packages of @effect": installed("effect", "LICENSE"),
   "get-east-asian-width": join(dirname(require.resolve("get-east-asian-width")), "license"),
-  tokenx: join(dirname(require.resolve("tokenx")), "..", "LICENSE")
+  tokenx: join(dirname(require.resolve("tokenx")), "..", "LICENSE"),
+  unbash: join(dirname(createRequire(join(root, "packages", "pty", "package.json")).resolve("unbash")), "..", "LICENSE")
 }
 const notices = Object.entries(LICENCES).map(
   ([name, path]) => `/*! Includes ${name}.\n\n${readFileSync(path, "utf8")}*/`
@@ -30,7 +33,7 @@ for (const name of ["core", "pty", "test"]) {
   })
   await build({
     cwd,
-    input: globSync("src/*.ts", { cwd }).filter((path) => path !== "src/bin.ts"),
+    input: globSync("src/*.ts", { cwd }).filter((path) => !Object.values(SELF_CONTAINED).includes(path)),
     platform: "node",
     external: /^(?!src\/)[^./]/,
     preserveEntrySignatures: "allow-extension",
@@ -38,19 +41,21 @@ for (const name of ["core", "pty", "test"]) {
   })
 }
 
-// The executable carries its own Effect, cut down to what it uses: loading the whole would take most of a second.
+// Each carries its own Effect, cut down to what it uses: loading the whole would take most of a second.
 const pty = join(root, "packages", "pty")
-await build({
-  cwd: pty,
-  input: "src/bin.ts",
-  platform: "node",
-  external: ["koffi", "node-pty", "re2js", "ws", "@xterm/headless", "@xterm/addon-serialize"],
-  resolve: { conditionNames: ["unified-exec-source", "import", "node", "default"] },
-  output: {
-    dir: "dist",
-    chunkFileNames: "internal/bin-[name].js",
-    comments: false,
-    postFooter: notices.join("\n")
-  }
-})
+for (const [name, input] of Object.entries(SELF_CONTAINED)) {
+  await build({
+    cwd: pty,
+    input,
+    platform: "node",
+    external: ["koffi", "node-pty", "re2js", "ws", "@xterm/headless", "@xterm/addon-serialize"],
+    resolve: { conditionNames: ["unified-exec-source", "import", "node", "default"] },
+    output: {
+      dir: "dist",
+      chunkFileNames: `internal/${name}-[name].js`,
+      comments: false,
+      postFooter: notices.join("\n")
+    }
+  })
+}
 chmodSync(join(pty, "dist", "bin.js"), 0o755)

@@ -1,30 +1,12 @@
 /** Installs the packages in each way that the README offers, outside the checkout, and uses what was installed. */
 import assert from "node:assert/strict"
-import { execFileSync } from "node:child_process"
-import { globSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
-import { dirname, join } from "node:path"
+import { join } from "node:path"
+import { env, pack, packageManager, root, run, typeCheck } from "./outside.ts"
 
-const root = dirname(import.meta.dirname)
 const work = mkdtempSync(join(tmpdir(), "unified-exec-install-"))
-
-// Settings that pnpm hands to its scripts would make the installs behave as if they were in this workspace.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^(p?npm_(package|lifecycle|config_(local_prefix|call|package))|NODE_PATH$)/i.test(name)
-  )
-)
-
 env["UNIFIED_EXEC_SOCKET"] = join(work, "host.sock")
-
-const run = (cwd: string, file: string, ...args: ReadonlyArray<string>): string => {
-  try {
-    return execFileSync(file, args, { cwd, env, encoding: "utf8", stdio: ["ignore", "pipe", "pipe"] })
-  } catch (error) {
-    console.error(error instanceof Error && "stdout" in error ? error.stdout : "")
-    throw error
-  }
-}
 
 /** `from` turns a package's folder into the name that it is imported by. */
 const consumer = (from: (name: string) => string): string => `
@@ -69,18 +51,7 @@ const tryInstall = (
   writeFileSync(join(project, "package.json"), JSON.stringify({ private: true, type: "module" }))
   writeFileSync(join(project, "main.ts"), consumer(from))
   run(project, ...install, "effect@4.2", "@types/node@22")
-  run(
-    project,
-    join(root, "node_modules/.bin/tsc"),
-    "--noEmit",
-    "--strict",
-    "--skipLibCheck",
-    "--module",
-    "nodenext",
-    "--types",
-    "node",
-    "main.ts"
-  )
+  typeCheck(project, "main.ts")
   assert.deepEqual(JSON.parse(run(project, process.execPath, "main.ts")), [
     "terminal\n",
     "scripted",
@@ -101,10 +72,7 @@ const tryInstall = (
 }
 
 try {
-  const { packageManager }: { packageManager: string } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"))
-  run(root, "npx", "-y", packageManager, "--filter", "@unified-exec/*", "pack", "--pack-destination", work)
-  const tarballs = globSync(join(work, "*.tgz"))
-  assert.equal(tarballs.length, 3)
+  const tarballs = pack(work)
   for (const tarball of tarballs) {
     run(root, "publint", "run", "--strict", tarball)
     run(root, "attw", "--profile", "esm-only", tarball)

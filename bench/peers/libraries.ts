@@ -1,7 +1,7 @@
 /** Other ways to run a shell line from Node. Each gives the number of bytes that it read. */
 import * as NodeServices from "@effect/platform-node/NodeServices"
 import { Effect, ManagedRuntime, Stream } from "effect"
-import { ChildProcess } from "effect/process"
+import { ChildProcess, type ChildProcessSpawner } from "effect/process"
 import { execa } from "execa"
 import { spawn } from "node:child_process"
 import { once } from "node:events"
@@ -26,9 +26,13 @@ export const withExeca = async (cmd: string): Promise<number> => {
   return bytes
 }
 
+interface SpawnerRuntime {
+  readonly runPromise: <A, E>(effect: Effect.Effect<A, E, ChildProcessSpawner.ChildProcessSpawner>) => Promise<A>
+}
+
 const services = ManagedRuntime.make(NodeServices.layer)
 
-export const withEffectSpawner = (cmd: string): Promise<number> =>
+export const withEffectSpawner = (cmd: string, runtime: SpawnerRuntime = services): Promise<number> =>
   Effect.gen(function* () {
     const child = yield* ChildProcess.make("/bin/bash", ["-c", cmd], { stdin: "ignore" })
     const bytes = yield* Stream.runFold(
@@ -38,7 +42,7 @@ export const withEffectSpawner = (cmd: string): Promise<number> =>
     )
     yield* child.exitCode
     return bytes
-  }).pipe(Effect.scoped, services.runPromise)
+  }).pipe(Effect.scoped, runtime.runPromise)
 
 export const stockPty = (cmd: string): pty.IPty => pty.spawn("/bin/bash", ["-c", cmd], { cols: 120, rows: 40 })
 

@@ -6,9 +6,14 @@ import * as Option from "effect/Option"
 import * as Schema from "effect/Schema"
 import { Command, SessionId } from "./SessionInfo.ts"
 
-const command = { command: Command, cwd: Schema.String, env: Schema.Record(Schema.String, Schema.String) }
+const command = {
+  command: Command,
+  cwd: Schema.String,
+  env: Schema.Record(Schema.String, Schema.String),
+  unset: Schema.optionalKey(Schema.Array(Schema.String))
+}
 
-/** `env` holds the caller's overrides. A `Write` repeats the command of the session that it goes to. */
+/** `env` and `unset` are the caller's overrides. A `Write` repeats the command of the session that it goes to. */
 export const Action = Schema.TaggedUnion({
   Exec: { ...command, shell: Schema.optional(Schema.String), login: Schema.Boolean, tty: Schema.Boolean },
   Write: {

@@ -25,6 +25,8 @@ export interface SpawnRequest {
   /** As `resolveDirectory` gave it. */
   readonly cwd: string
   readonly env: Readonly<Record<string, string>>
+  /** Variables that the command is not to have. */
+  readonly unset?: ReadonlyArray<string> | undefined
   readonly shell: string | undefined
   readonly login: boolean
   /** Asks for the environment that the user's own terminal has. A backend that has no such thing ignores it. */

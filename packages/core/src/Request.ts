@@ -11,7 +11,8 @@ const OsString = Schema.String.check(
   Schema.makeFilter((text) => !text.includes("\0") || "Contains a NUL character, which the OS cannot pass on")
 )
 
-const Environment = Schema.Record(Schema.String, OsString).check(
+/** `null` unsets a variable. */
+const Environment = Schema.Record(Schema.String, Schema.NullOr(OsString)).check(
   Schema.makeFilter((env) => {
     const name = Object.keys(env).find((key) => key === "" || key.includes("=") || key.includes("\0"))
     return name === undefined || `${JSON.stringify(name)} cannot be the name of a variable`

@@ -15,6 +15,7 @@ import { pageText, screenText, sessionsText } from "./internal/tools/listingText
 import * as P from "./internal/tools/parameters.ts"
 import { replyText, withNote } from "./internal/tools/replyText.ts"
 import { commandKind, sandboxText, sentences, withheldText } from "./internal/tools/setupText.ts"
+import { type StrictInputSchema, strictSchema } from "./internal/tools/strict.ts"
 import { compilePattern } from "./internal/text/Pattern.ts"
 import { BYTES_PER_TOKEN } from "./internal/text/tokens.ts"
 import { endNotes, waitedText } from "./internal/tools/waitedText.ts"
@@ -31,6 +32,17 @@ export interface ToolDefinition<Name extends string = string> {
   readonly description: string
   readonly inputSchema: P.InputSchema
 }
+
+export interface StrictToolDefinition extends ToolDefinition {
+  readonly inputSchema: StrictInputSchema
+}
+
+/** The same definition for a provider's strict mode. The tool takes arguments of either form. */
+export const strict = ({ name, description, inputSchema }: ToolDefinition): StrictToolDefinition => ({
+  name,
+  description,
+  inputSchema: strictSchema(inputSchema)
+})
 
 /** As a definition it has the default limits, and names no shell or system. `describe` gives the real ones. */
 export interface ShellTool<Name extends string = string> extends ToolDefinition<Name> {

@@ -1,5 +1,5 @@
 import { assert, describe, it } from "@effect/vitest"
-import { runTool } from "@unified-exec/core/Tools"
+import { runTool, strict, tools } from "@unified-exec/core/Tools"
 import type { Script } from "@unified-exec/test"
 import { Effect, Schema } from "effect"
 import { countTokens } from "gpt-tokenizer"
@@ -319,4 +319,21 @@ it.effect(
     },
     { limits: { maxOutputTokens: 50 } }
   )
+)
+
+it.effect(
+  "a strict schema has no optional or free-form part, and its tool takes all nulls",
+  on(steps(forever), function* () {
+    for (const { name, inputSchema } of tools.map(strict)) {
+      const names = Object.keys(inputSchema.properties)
+      assert.deepStrictEqual(
+        [names.length > 0, inputSchema.required, inputSchema.additionalProperties],
+        [true, names, false]
+      )
+      assert.notMatch(JSON.stringify(inputSchema.properties), /"object"/)
+      const given: Record<string, unknown> = { cmd, session_id: 1000 }
+      const args = Object.fromEntries(names.map((key) => [key, given[key] ?? null]))
+      assert.notMatch(yield* call(name, { ...args, ...(name === "exec_command" && { tty: true }) }), /Ignored/)
+    }
+  })
 )

@@ -216,6 +216,29 @@ describe("wake-ups", () => {
     })
   )
 
+  it.effect.each(["exec", "waitAny"])("go on looking for a pattern that %s did not get, and tell it once", (how) =>
+    on(steps(2000, "READY\n", 9000, "READY again\n", 1000, exit(1)), function* (shell) {
+      const texts = yield* at(0, record(shell, 2))
+      const request = { until: Until.pattern("READY"), wait: 500 }
+      yield* how === "exec"
+        ? shell.exec({ cmd, ...request })
+        : Effect.andThen(start(shell, cmd), shell.waitAny(request))
+      assert.deepStrictEqual(yield* Fiber.join(texts), [
+        [2250, "1000 matched after 2.0 s: READY"],
+        [12_250, "1000"]
+      ])
+    })()
+  )
+
+  it.effect(
+    "do not look for a pattern that a later call has got",
+    on(steps(2000, "READY\n", 1000, "READY\n", 1000, exit(1)), function* (shell) {
+      const until = Until.pattern("READY")
+      yield* shell.poll((yield* shell.exec({ cmd, until, wait: 500 })).id, { until })
+      assert.deepStrictEqual(yield* record(shell, 1), [[4250, "1000"]])
+    })
+  )
+
   it.effect(
     "end with their sessions, but not while a call that may be interrupted holds an end",
     on(after, function* (shell) {

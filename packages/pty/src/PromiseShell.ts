@@ -18,7 +18,13 @@ import type * as NodeRemoteShell from "./NodeRemoteShell.ts"
 import * as NodeShellHost from "./NodeShellHost.ts"
 
 export type { PromisePolicy } from "./internal/promise/policy.ts"
-export type { Cancellable, PromisePersistentShell, PromiseShell, ToolResult } from "./internal/promise/toPromises.ts"
+export type {
+  Cancellable,
+  PromisePersistentShell,
+  PromiseShell,
+  ToolCallOptions,
+  ToolResult
+} from "./internal/promise/toPromises.ts"
 
 export interface Options extends Omit<NodeShellHost.Options, "policy"> {
   readonly policy?: PromisePolicy | undefined

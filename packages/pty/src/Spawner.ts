@@ -8,6 +8,7 @@
  */
 import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
+import * as ChildProcess from "effect/process/ChildProcess"
 import { ChildProcessSpawner, make } from "effect/process/ChildProcessSpawner"
 import * as Record from "effect/Record"
 import type { InvalidInput, SpawnFailed } from "@unified-exec/core/Errors"
@@ -40,9 +41,15 @@ const makeSpawner = Effect.fnUntraced(function* ({ sandbox, passEnv = [], ...opt
   if (sandbox === undefined) return make((command) => spawnPipeline(place, command))
 
   // Only those who use the sandbox load it.
-  const { makeConfinement } = yield* Effect.promise(() => import("./internal/sandbox/index.ts"))
+  const { makeConfinement, setupFailure } = yield* Effect.promise(() => import("./internal/sandbox/index.ts"))
   const confinement = yield* makeConfinement(platform.start, { ...sandbox, cwd, hide: [] })
   const inherited = (): Environment =>
     Record.filter(hostEnvironment(), (value, name) => passEnv.includes(name) || !isCredential(name, value))
-  return make((command) => spawnPipeline({ ...place, confinement, inherited }, command))
+  const spawner = make((command) => spawnPipeline({ ...place, confinement, inherited }, command))
+  // A sandbox in which every command would fail is refused now.
+  const trial = spawner.string(ChildProcess.make("/bin/sh", ["-c", "echo works"], { cwd: "/" }), {
+    includeStderr: true
+  })
+  const said = yield* Effect.mapError(trial, ({ message }) => setupFailure(message))
+  return said === "works\n" ? spawner : yield* setupFailure(said)
 })

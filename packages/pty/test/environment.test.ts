@@ -1,6 +1,6 @@
 /** Commands behave as in the user's own terminal. Each test has a home directory of its own. */
 import { assert, describe, it } from "@effect/vitest"
-import { UnifiedExec } from "@unified-exec/core"
+import { Policy, UnifiedExec } from "@unified-exec/core"
 import { NodeUnifiedExec } from "@unified-exec/pty"
 import * as Sandbox from "@unified-exec/pty/Sandbox"
 import { Effect, Logger } from "effect"
@@ -308,3 +308,25 @@ describe("the host's variables", () => {
     })
   )
 })
+
+it.live.each([false, has("bwrap")])(
+  "null unsets a variable of the host, of ours or of a sandbox (%s), as the policy is told",
+  (isSandboxed) => {
+    const told: Array<unknown> = []
+    const options: NodeUnifiedExec.Options = {
+      policy: {
+        decide: ({ env, unset }) =>
+          Effect.as(
+            Effect.sync(() => told.push(env, unset)),
+            Policy.allow
+          )
+      }
+    }
+    return using(isSandboxed ? Sandbox.layer(options) : NodeUnifiedExec.layer(options))(function* (shell) {
+      const env = { HOME: null, NO_COLOR: null, http_proxy: null, KEPT: "" }
+      const { stdout } = yield* shell.run({ cmd: ["env"], env })
+      assert.deepStrictEqual(stdout.match(/^(HOME|NO_COLOR|http_proxy|KEPT)=/gm), ["KEPT="])
+      assert.deepStrictEqual(told, [{ KEPT: "" }, ["HOME", "NO_COLOR", "http_proxy"]])
+    })()
+  }
+)

@@ -18,6 +18,7 @@ it("the folders of internal/ import one way, and nothing lies loose in it", () =
     "cluster",
     "promise",
     "mcp",
+    "opencode",
     "cli"
   ]))
 

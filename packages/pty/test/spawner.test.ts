@@ -15,6 +15,10 @@ type Service = ChildProcessSpawner.ChildProcessSpawner
 type Bytes = Stream.Stream<Uint8Array, PlatformError.PlatformError>
 
 const sh = (script: string, options?: ChildProcess.CommandOptions) => ChildProcess.make("sh", ["-c", script], options)
+const string = (...args: Parameters<Service["Service"]["string"]>) =>
+  ChildProcessSpawner.ChildProcessSpawner.use((spawner) => spawner.string(...args))
+const exitCode = (command: ChildProcess.Command) =>
+  ChildProcessSpawner.ChildProcessSpawner.use((spawner) => spawner.exitCode(command))
 const text = (stream: Bytes) => Stream.mkString(Stream.decodeText(stream))
 const bytes = (content: string): Bytes => Stream.make(Buffer.from(content))
 const firstLine = (stream: Bytes) =>
@@ -27,21 +31,16 @@ const on =
   <E>(layer: Layer.Layer<Service, E>) =>
   <Y extends Effect.Effect<unknown, unknown, Service | Scope.Scope>>(
     name: string,
-    body: (spawner: Service["Service"]) => Generator<Y, void, never>
+    body: () => Generator<Y, void, never>
   ) =>
-    it.live(name, () =>
-      ChildProcessSpawner.ChildProcessSpawner.use((spawner) => Effect.gen(() => body(spawner))).pipe(
-        Effect.scoped,
-        Effect.provide(layer)
-      )
-    )
+    it.live(name, () => Effect.gen(body).pipe(Effect.scoped, Effect.provide(layer)))
 
 const sandboxed = Layer.unwrap(Effect.map(visible, (cwd) => Spawner.layer({ cwd, sandbox: {} })))
 
 const contract = <E>(layer: Layer.Layer<Service, E>) => {
   const test = on(layer)
 
-  test("gives stdout and stderr apart or merged, also after the exit, and the code", function* ({ string }) {
+  test("gives stdout and stderr apart or merged, also after the exit, and the code", function* () {
     const handle = yield* sh("echo out; echo err >&2; head -c 60000 /dev/zero >&2; exit 3")
     assert.deepStrictEqual([yield* handle.exitCode, yield* handle.isRunning], [3, false])
     assert.deepStrictEqual([yield* text(handle.stdout), (yield* text(handle.stderr)).length], ["out\n", 60_004])
@@ -67,12 +66,12 @@ const contract = <E>(layer: Layer.Layer<Service, E>) => {
     assert.deepStrictEqual([yield* text(open.stdout), yield* text(ended.stdout)], ["a\nb\n", "c"])
   })
 
-  test("fails with an input that fails, and not with one that is left unread", function* ({ exitCode }) {
+  test("fails with an input that fails, and not with one that is left unread", function* () {
     assert.strictEqual(yield* Effect.flip(exitCode(sh("cat", { stdin: Stream.fail(broken) }))), broken)
     assert.strictEqual(yield* exitCode(sh("true", { stdin: Stream.forever(bytes("x".repeat(65_536))) })), 0)
   })
 
-  test("takes variables, a shell, redacted values and sinks", function* ({ string }) {
+  test("takes variables, a shell, redacted values and sinks", function* () {
     vi.stubEnv("INHERITED", "yes")
     const show = 'echo "$INHERITED,$A,$1"'
     const run = (options: ChildProcess.CommandOptions) =>
@@ -125,7 +124,7 @@ const contract = <E>(layer: Layer.Layer<Service, E>) => {
     )
   })
 
-  test("pipes any output to any input, and drops what is not forwarded", function* ({ string, exitCode }) {
+  test("pipes any output to any input, and drops what is not forwarded", function* () {
     const noisy = sh("head -c 3000000 /dev/zero >&2; echo a")
     assert.strictEqual(
       yield* string(noisy.pipe(ChildProcess.pipeTo(sh("tr a b")), ChildProcess.pipeTo(sh("tr b c")))),
@@ -160,15 +159,13 @@ const contract = <E>(layer: Layer.Layer<Service, E>) => {
     )
   })
 
-  test("ends with its scope, fails a late reader, and lets no job hold a failed command's output", function* ({
-    string
-  }) {
+  test("ends with its scope, fails a late reader, and lets no job hold a failed command's output", function* () {
     const handle = yield* Effect.scoped(Effect.tap(sh("echo ready; sleep 600"), ({ stdout }) => firstLine(stdout)))
     assert.deepStrictEqual([yield* handle.isRunning, yield* reasonOf(text(handle.stderr))], [false, "Unknown"])
     assert.strictEqual(yield* string(sh("sleep 600 & echo a; exit 1")), "a\n")
   })
 
-  test("names why a command cannot start, and no secret", function* ({ exitCode }) {
+  test("names why a command cannot start, and no secret", function* () {
     const secret = Redacted.make("hunter2")
     const commands = [
       ChildProcess.make("no-such-program", [secret]),
@@ -201,7 +198,7 @@ const outsideASandbox = <E>(layer: Layer.Layer<Service, E>) => {
     )
   })
 
-  test("keeps a command that is not detached in the host's session", function* ({ string }) {
+  test("keeps a command that is not detached in the host's session", function* () {
     const sessionOf = (detached: boolean) => string(sh("ps -o sid= -p $$", { detached }))
     const own = execFileSync("ps", ["-o", "sid=", "-p", `${process.pid}`]).toString()
     assert.deepStrictEqual([(yield* sessionOf(false)) === own, (yield* sessionOf(true)) === own], [true, false])
@@ -229,9 +226,7 @@ describe("our spawner", () => {
     }
   })
 
-  test("gives real pipes, and keeps no descriptor of commands that end, fail or are interrupted", function* ({
-    string
-  }) {
+  test("gives real pipes, and keeps no descriptor of commands that end, fail or are interrupted", function* () {
     assert.strictEqual(yield* string(sh("cat /dev/stdin >/dev/stdout", { stdin: bytes("a") })), "a")
     const count = () => readdirSync("/proc/self/fd").length
     const before = count()
@@ -257,15 +252,12 @@ describe("our spawner", () => {
 describe.skipIf(!has("bwrap") || !has("curl"))("our spawner in a sandbox", () => {
   contract(sandboxed)
 
-  on(sandboxed)(
-    "writes only its workspace, inherits no credential, and fails on a refused request",
-    function* ({ string, exitCode }) {
-      const outside = join(yield* visible, "file")
-      vi.stubEnv("A_TOKEN", "secret")
-      assert.strictEqual(yield* string(sh(`touch ${outside} own; ls; echo "[$A_TOKEN]"`)), "own\n[]\n")
-      vi.unstubAllEnvs()
-      assert.isFalse(existsSync(outside))
-      assert.strictEqual(yield* reasonOf(exitCode(sh("curl -s http://refused.invalid; true"))), "PermissionDenied")
-    }
-  )
+  on(sandboxed)("writes only its workspace, inherits no credential, and fails on a refused request", function* () {
+    const outside = join(yield* visible, "file")
+    vi.stubEnv("A_TOKEN", "secret")
+    assert.strictEqual(yield* string(sh(`touch ${outside} own; ls; echo "[$A_TOKEN]"`)), "own\n[]\n")
+    vi.unstubAllEnvs()
+    assert.isFalse(existsSync(outside))
+    assert.strictEqual(yield* reasonOf(exitCode(sh("curl -s http://refused.invalid; true"))), "PermissionDenied")
+  })
 })

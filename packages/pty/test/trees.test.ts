@@ -248,7 +248,7 @@ describe("a tree whose command has been reaped", () => {
   const after = (unseen: number, rows: Array<ReturnType<typeof row>>, isPartial = false) => {
     const tree = new Tree(1)
     tree.started(500)
-    tree.reaped()
+    tree.reaped(() => false)
     vi.spyOn(performance, "now").mockReturnValue(performance.now() + unseen)
     tree.update(new Census({ rows, isPartial }, performance.now()))
     return tree.survivors

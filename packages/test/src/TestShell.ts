@@ -14,8 +14,10 @@ import * as Clock from "effect/Clock"
 import * as Context from "effect/Context"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
+import * as FiberSet from "effect/FiberSet"
 import * as Layer from "effect/Layer"
 import * as Random from "effect/Random"
+import * as Ref from "effect/Ref"
 import * as Scheduler from "effect/Scheduler"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
@@ -75,25 +77,67 @@ const warmUp: Effect.Effect<void> = UnifiedExec.use((shell) =>
   Effect.asVoid
 )
 
-/** Two that moved the clock would run it past each other's work. */
-const InsideRun = Context.Reference<boolean>("@unified-exec/test/InsideRun", { defaultValue: () => false })
+/** Inside `run`: how many promises keep the clock still. Two that moved it would run it past each other's work. */
+const Holds = Context.Reference<Ref.Ref<number> | undefined>("@unified-exec/test/Holds", {
+  defaultValue: () => undefined
+})
 
 /** Runs `effect`, moving the `TestClock` to the next sleep whenever all of its fibers wait, until it is done. */
 export const run = Effect.fnUntraced(function* <A, E, R>(effect: Effect.Effect<A, E, R>): Effect.fn.Return<A, E, R> {
-  if (yield* InsideRun) return yield* effect
+  if ((yield* Holds) !== undefined) return yield* effect
+  const holds = yield* Ref.make(0)
   const clock = yield* TestClock.testClockWith(Effect.succeed)
   const { scheduler, isIdle } = watchScheduler(yield* Scheduler.Scheduler)
   const fiber = yield* effect.pipe(
     Effect.provideService(Scheduler.Scheduler, scheduler),
-    Effect.provideService(InsideRun, true),
+    Effect.provideService(Holds, holds),
     Effect.forkChild({ startImmediately: true })
   )
   while (fiber.pollUnsafe() === undefined) {
     const [next] = clock.stateUnsafe().sleeps
-    yield* isIdle() && next !== undefined && Number.isFinite(next[0]) ? clock.setTime(next[0]) : Effect.yieldNow
+    yield* isIdle() && Ref.getUnsafe(holds) === 0 && next !== undefined && Number.isFinite(next[0])
+      ? clock.setTime(next[0])
+      : Effect.yieldNow
   }
   return yield* Fiber.join(fiber)
 })
+
+/**
+ * Waits for code that is written with promises, such as an SDK's loop on a mock model. The clock stands still for it,
+ * except while it waits for an effect that it has given to `runEffect`.
+ */
+export const promise = Effect.fnUntraced(
+  function* <A>(
+    task: (runEffect: <B, E>(effect: Effect.Effect<B, E, UnifiedExec>) => Promise<B>) => PromiseLike<A>
+  ): Effect.fn.Return<A, never, UnifiedExec | Scope.Scope> {
+    const holds = (yield* Holds) ?? Ref.makeUnsafe(0)
+    const runPromise = yield* FiberSet.makeRuntimePromise<UnifiedExec>()
+    const effects = yield* Ref.make(0)
+    const hold = (change: number): Effect.Effect<void> => Ref.update(holds, (count) => count + change)
+    const enter = Effect.flatMap(
+      Ref.getAndUpdate(effects, (count) => count + 1),
+      (others) => hold(others === 0 ? -1 : 0)
+    )
+    const leave = Effect.flatMap(
+      Ref.updateAndGet(effects, (count) => count - 1),
+      (others) => hold(others === 0 ? 1 : 0)
+    )
+    yield* Effect.acquireRelease(hold(1), () => hold(-1))
+    return yield* Effect.promise(() =>
+      task((effect) =>
+        runPromise(
+          Effect.acquireUseRelease(
+            enter,
+            () => effect,
+            () => leave
+          )
+        )
+      )
+    )
+  },
+  Effect.scoped,
+  run
+)
 
 /** `run`, and the milliseconds of test time that it took. */
 export const timed = Effect.fnUntraced(function* <A, E, R>(

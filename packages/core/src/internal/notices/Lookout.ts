@@ -1,5 +1,6 @@
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
+import type { Notifier } from "../runtime/Notifier.ts"
 import type { Session } from "../session/Session.ts"
 import type { Seen } from "../session/Told.ts"
 import type { Finding } from "./Finding.ts"
@@ -18,6 +19,8 @@ export interface Post {
   /** Counts as seen what has no news in it, so that no one looks at it again. */
   readonly pass: (seen: Partial<Seen>) => void
   readonly onFound: () => void
+  /** Among much else, tells of a change in `seen`. */
+  readonly changed: Pick<Notifier, "until">
 }
 
 export type StartLookout = (post: Post) => Effect.Effect<Lookout, never, Scope.Scope>

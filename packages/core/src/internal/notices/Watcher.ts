@@ -57,17 +57,18 @@ interface Station {
 export const makeWatcher = Effect.fnUntraced(function* (
   { subjects, lookForBackground, changed }: Sources,
   audienceOf: (session: Session) => Audience,
-  until: Until
+  until: Until,
+  more: ReadonlyArray<StartLookout> = []
 ): Effect.fn.Return<Watcher, InvalidInput, Scope.Scope> {
   const scope = yield* Effect.scope
-  const starts = (yield* Effect.forEach(until, compile)).flat()
+  const starts = [...(yield* Effect.forEach(until, compile)).flat(), ...more]
   const stations = new WeakMap<Session, Station>()
   const onFound = (): void => changed.notify()
 
   const open = Effect.fnUntraced(function* (session: Session) {
     const audience = audienceOf(session)
     const lookouts = yield* Effect.forEach(starts, (start) =>
-      start({ session, seen: audience.seen, pass: audience.add, onFound })
+      start({ session, seen: audience.seen, pass: audience.add, onFound, changed })
     )
     stations.set(session, { audience, lookouts })
   }, Scope.provide(scope))

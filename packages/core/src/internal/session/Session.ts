@@ -5,6 +5,7 @@ import type { Process } from "../../ProcessBackend.ts"
 import type { Outcome } from "../../Status.ts"
 import type { Flow } from "../output/Flow.ts"
 import type { Output } from "../output/Output.ts"
+import type { Variables } from "../schema/variables.ts"
 import type { Display } from "../terminal/Display.ts"
 import type { Ended } from "./exitWatcher.ts"
 import type { Keyboard } from "./Keyboard.ts"
@@ -18,7 +19,7 @@ import type { Unread } from "./Unread.ts"
 export interface Session {
   readonly begin: Begin
   /** The caller's overrides. */
-  readonly env: Readonly<Record<string, string>>
+  readonly variables: Variables
   readonly startedAt: number
   readonly process: Pick<Process, "tree" | "closed" | "terminal">
   readonly output: Output
@@ -38,4 +39,5 @@ export interface Session {
   readonly ended: Fiber.Fiber<Ended>
   /** Completes when no more output can come: it has closed, or the session has been forgotten. */
   readonly outputEnds: Effect.Effect<void>
+  readonly forgotten: Effect.Effect<void>
 }

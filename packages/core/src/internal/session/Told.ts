@@ -17,6 +17,8 @@ export interface Seen {
   readonly offset: number
   /** The matches of a pattern before an offset, by the pattern. */
   readonly matches: ReadonlyMap<string, number>
+  /** The patterns that the last wait for any did not get. */
+  readonly awaited: ReadonlyArray<string>
 }
 
 export const NOTHING_SEEN: Seen = {
@@ -25,7 +27,8 @@ export const NOTHING_SEEN: Seen = {
   commands: 0,
   prompt: undefined,
   offset: 0,
-  matches: new Map()
+  matches: new Map(),
+  awaited: []
 }
 
 /** Matches are remembered for this many patterns, the latest. */
@@ -39,7 +42,8 @@ export const mergeSeen = (seen: Seen, more: Partial<Seen>): Seen => ({
   commands: Math.max(seen.commands, more.commands ?? 0),
   prompt: ageOf(more.prompt) > ageOf(seen.prompt) ? more.prompt : seen.prompt,
   offset: Math.max(seen.offset, more.offset ?? 0),
-  matches: more.matches ? new Map([...seen.matches, ...more.matches].slice(-MAX_PATTERNS)) : seen.matches
+  matches: more.matches ? new Map([...seen.matches, ...more.matches].slice(-MAX_PATTERNS)) : seen.matches,
+  awaited: more.awaited ?? seen.awaited
 })
 
 /** What the session's callers have been told, by replies and by notices. */

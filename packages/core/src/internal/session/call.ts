@@ -19,6 +19,7 @@ export interface Call {
   readonly caller: Caller
   readonly wait: Wait
   readonly until: StartWatch
+  readonly patterns: ReadonlyArray<string>
   readonly findErrors: boolean
   readonly clock: PauseClock
   readonly limits: Pick<Limits, "closeWait" | "minWait">
@@ -54,7 +55,7 @@ const heldBy = ({ isDisplaced, awaitDisplaced }: Courier, { isWanted, awaitWante
 /** Takes a turn on a session, waits, and prepares the reply. The turn lasts until the scope closes. */
 export const call = Effect.fnUntraced(function* <E = never>(
   session: Session,
-  { caller, wait, until, findErrors, clock, limits: { closeWait, minWait } }: Call,
+  { caller, wait, until, patterns, findErrors, clock, limits: { closeWait, minWait } }: Call,
   { atOnce = Effect.void, inTurn = Effect.void }: Actions<E> = {}
 ): Effect.fn.Return<Prepared, E, Scope.Scope> {
   const { output, unread, turns, process } = session
@@ -91,6 +92,7 @@ export const call = Effect.fnUntraced(function* <E = never>(
       return { ended, hasMissed: watch?.hasMissed?.() === true }
     })
   )
+  if (patterns.length > 0) session.told.add({ awaited: result.hasMissed && result.ended !== "failed" ? patterns : [] })
   if (result.ended === "pattern" && !turn.isWanted()) yield* awaitCommandEnd(session)
   return yield* prepareReply(session, { ...result, wait, arrivedAt, findErrors })
 })

@@ -15,6 +15,7 @@ import { makeOutputStore } from "../output/OutputStore.ts"
 import type { Storage } from "../output/Storage.ts"
 import { millis, now } from "../runtime/clock.ts"
 import { forkNow } from "../runtime/fibers.ts"
+import { variablesOf } from "../schema/variables.ts"
 import { makeDisplay } from "../terminal/Display.ts"
 import { ShellMarks } from "../terminal/ShellMarks.ts"
 import { watchExit } from "./exitWatcher.ts"
@@ -61,7 +62,8 @@ export const startSession = Effect.fnUntraced(function* (
   { backend, storage, observers, limits, measurements, monitors: given, onChange }: SessionConfig,
   { id, request, onExit, tap }: Start
 ): Effect.fn.Return<Session, SpawnFailed, Scope.Scope> {
-  const { cmd: command, cwd, env = {}, shell, login = false, profile, tty = false, stdin = false, callId } = request
+  const { cmd: command, cwd, shell, login = false, profile, tty = false, stdin = false, callId } = request
+  const variables = variablesOf(request.env)
   const size = tty ? { cols: request.cols ?? DEFAULT_COLS, rows: request.rows ?? DEFAULT_ROWS } : undefined
   const stdio: Stdio = size ? { _tag: "Terminal", ...size } : { _tag: "Pipe", stdin }
   const timeout = request.timeout === undefined ? undefined : millis(request.timeout)
@@ -92,7 +94,7 @@ export const startSession = Effect.fnUntraced(function* (
         backend.spawn({
           command,
           cwd,
-          env,
+          ...variables,
           shell,
           login,
           profile,
@@ -150,7 +152,7 @@ export const startSession = Effect.fnUntraced(function* (
       const outputEnds = Effect.raceAll([Deferred.await(process.closed), Deferred.await(forgotten)])
       return {
         begin,
-        env,
+        variables,
         startedAt,
         process,
         output,
@@ -165,7 +167,8 @@ export const startSession = Effect.fnUntraced(function* (
         exit,
         outcome,
         ended,
-        outputEnds
+        outputEnds,
+        forgotten: Deferred.await(forgotten)
       }
     })
   )

@@ -11,12 +11,13 @@ import type { SessionId } from "../../SessionInfo.ts"
 import type { Shell } from "../../Shell.ts"
 import { decode } from "../output/utf8.ts"
 import { validate } from "../schema/requests.ts"
+import { variablesOf } from "../schema/variables.ts"
 import { type Call, call } from "../session/call.ts"
 import { handOver } from "../session/handOver.ts"
 import { isEmpty, type Typed, typedBy } from "../session/Keyboard.ts"
 import type { Session } from "../session/Session.ts"
 import type { Caller } from "../session/Turns.ts"
-import { compileUntil } from "../until/compile.ts"
+import { compileUntil, patternsIn } from "../until/compile.ts"
 import type { Authorize } from "./authorize.ts"
 import type { Launcher } from "./Launcher.ts"
 import { resolveWait } from "./waits.ts"
@@ -40,6 +41,7 @@ export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "pol
       caller: { kind, isUrgent: clock.isInsidePause },
       wait: resolveWait(kind, request, limits, backend.platform),
       until: yield* compileUntil(request.until),
+      patterns: patternsIn(request.until),
       findErrors: request.findErrors === true,
       clock,
       limits
@@ -47,21 +49,21 @@ export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "pol
   })
 
   /** No one is asked to approve what the session would refuse anyway. */
-  const admitInput = Effect.fnUntraced(function* ({ begin, env, keyboard }: Session, typed: Typed) {
+  const admitInput = Effect.fnUntraced(function* ({ begin, variables, keyboard }: Session, typed: Typed) {
     const keystrokes = yield* keyboard.check(typed)
     if (keystrokes.onlyInterrupts) return keystrokes
     const { id, command, cwd } = begin
     const { text, keys, eof } = typed
-    yield* authorize({ _tag: "Write", id, command, cwd, env, input: Redacted.make(decode(text)), keys, eof })
+    yield* authorize({ _tag: "Write", id, command, cwd, ...variables, input: Redacted.make(decode(text)), keys, eof })
     return keystrokes
   })
 
   const exec = Effect.fn("UnifiedExec.exec")(function* (input: ExecRequest) {
     const request = yield* validate.exec(input)
-    const { cmd: command, env = {}, shell, login = false, tty = false } = request
+    const { cmd: command, env, shell, login = false, tty = false } = request
     const planned = yield* plan("exec", request)
     const cwd = yield* backend.resolveDirectory(request.cwd)
-    yield* authorize({ _tag: "Exec", command, cwd, env, shell, login, tty })
+    yield* authorize({ _tag: "Exec", command, cwd, ...variablesOf(env), shell, login, tty })
     const session = yield* launcher.launch({ ...request, cwd })
     yield* Effect.annotateCurrentSpan("session.id", session.begin.id)
     return yield* call(session, planned)

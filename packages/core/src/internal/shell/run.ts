@@ -11,6 +11,7 @@ import type { RunError, Shell } from "../../Shell.ts"
 import { decode, makeDecoder } from "../output/utf8.ts"
 import { completesWithin, millis } from "../runtime/clock.ts"
 import { validate } from "../schema/requests.ts"
+import { variablesOf } from "../schema/variables.ts"
 import { typedBy } from "../session/Keyboard.ts"
 import { prepareReply } from "../session/reply.ts"
 import type { Session } from "../session/Session.ts"
@@ -42,7 +43,8 @@ const gatherBytes = (): Gatherer<Uint8Array> => {
 /** The command is an ordinary session, and so is listed, logged and cleaned up like any other. */
 export const makeRun = ({ backend, limits, authorize, launcher }: CallParts): Shell["run"] => {
   const start = Effect.fnUntraced(function* ({ input, ...request }: RunRequest, tap: Start["tap"]) {
-    const { cmd: command, env = {}, shell, login = false, callId } = request
+    const { cmd: command, shell, login = false, callId } = request
+    const variables = variablesOf(request.env)
     const typed = typedBy({ input, eof: true, callId })
     if (typed.text.length > limits.inputBytes) {
       return yield* new InvalidInput({
@@ -52,11 +54,11 @@ export const makeRun = ({ backend, limits, authorize, launcher }: CallParts): Sh
     const stdin = typed.text.length > 0
     const cwd = yield* backend.resolveDirectory(request.cwd)
     const id = yield* launcher.reserveId
-    yield* authorize({ _tag: "Exec", command, cwd, env, shell, login, tty: false })
+    yield* authorize({ _tag: "Exec", command, cwd, ...variables, shell, login, tty: false })
     // Asked ahead, so that nothing has started if the input is denied.
     if (stdin) {
       const text = Redacted.make(decode(typed.text))
-      yield* authorize({ _tag: "Write", id, command, cwd, env, input: text, keys: [], eof: true })
+      yield* authorize({ _tag: "Write", id, command, cwd, ...variables, input: text, keys: [], eof: true })
     }
     const session = yield* launcher.launch({ ...request, cwd, stdin }, { id, tap })
     // A command need not read its input.

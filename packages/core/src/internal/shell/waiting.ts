@@ -10,12 +10,15 @@ import type { Pause } from "../../Pause.ts"
 import type { WakeRequest, WatchRequest } from "../../Request.ts"
 import type { SessionError, Shell } from "../../Shell.ts"
 import * as Until from "../../Until.ts"
+import { awaitedLookout } from "../notices/awaitedLookout.ts"
+import type { StartLookout } from "../notices/Lookout.ts"
 import { noticesText } from "../notices/noticeText.ts"
 import { type Audience, callers, makeWatcher, observer, type Watcher } from "../notices/Watcher.ts"
 import { millis, now } from "../runtime/clock.ts"
 import type { Notifier } from "../runtime/Notifier.ts"
 import { validate } from "../schema/requests.ts"
 import type { Session } from "../session/Session.ts"
+import { patternsIn } from "../until/compile.ts"
 import type { SessionTable } from "./SessionTable.ts"
 
 const MERGE_FOR = 250
@@ -35,11 +38,12 @@ export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny
 
   const watcherFor = Effect.fnUntraced(function* (
     { ids, until = [] }: WatchRequest,
-    audienceOf: (session: Session) => Audience
+    audienceOf: (session: Session) => Audience,
+    more?: ReadonlyArray<StartLookout>
   ): Effect.fn.Return<Watcher, SessionError, Scope.Scope> {
     const named = ids && new Set(yield* Effect.forEach(ids, table.get))
     const subjects = Effect.map(table.entries, (all) => all.filter(({ session }) => named?.has(session) ?? true))
-    return yield* makeWatcher({ subjects, lookForBackground: table.withBackground, changed }, audienceOf, until)
+    return yield* makeWatcher({ subjects, lookForBackground: table.withBackground, changed }, audienceOf, until, more)
   })
 
   /** The next notices, or the end of the stream. `beforeTaking` runs once there are some. */
@@ -66,7 +70,7 @@ export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny
 
   const startWaking = Effect.fnUntraced(function* (input: WakeRequest) {
     const { ids, until = Until.input, mergeFor = MERGE_FOR, interval = WAKE_INTERVAL } = yield* validate.wake(input)
-    const watcher = yield* watcherFor({ ids, until }, callers)
+    const watcher = yield* watcherFor({ ids, until }, callers, [awaitedLookout(patternsIn(until))])
     let earliest = -Infinity
     const gather = Effect.flatMap(now, (time) => Effect.sleep(Math.max(millis(mergeFor), earliest - time)))
     const pull = Effect.gen(function* () {
@@ -80,6 +84,7 @@ export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny
   const waitAny: Shell["waitAny"] = Effect.fn("UnifiedExec.waitAny")(function* (input = {}) {
     const request = yield* validate.wait(input)
     const { awaitNews, hasNews, take, live } = yield* watcherFor(request, callers)
+    const patterns = patternsIn(request.until)
     const clock = yield* pause.clock
     const deadline = (yield* clock.now) + Math.min(limits.maxPollWait, millis(request.wait ?? limits.noticeWait))
     while (true) {
@@ -89,8 +94,14 @@ export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny
       const wasOver = (yield* live).length === 0
       // Taking first lets every search catch up, which could go far past the deadline.
       const notices = isLate && !wasOver && !(yield* hasNews) ? [] : yield* take
-      const running = (yield* live).map(({ session }) => session.begin.id)
-      if (notices.length > 0 || wasOver || isLate) return { notices, running }
+      const running = (yield* live).map(({ session }) => session)
+      if (notices.length === 0 && !wasOver && !isLate) continue
+      const matched = new Set(notices.flatMap((notice) => (notice._tag === "Matched" ? [notice.id] : [])))
+      if (patterns.length > 0) {
+        for (const { told, begin } of running) told.add({ awaited: matched.has(begin.id) ? [] : patterns })
+        changed.notify()
+      }
+      return { notices, running: running.map(({ begin }) => begin.id) }
     }
   }, Effect.scoped)
 

@@ -10,7 +10,7 @@ import { Signal } from "../../Request.ts"
 import type { Setup } from "../../Setup.ts"
 import { validator } from "../schema/validate.ts"
 
-type Json = Readonly<Record<string, unknown>>
+export type Json = Readonly<Record<string, unknown>>
 
 export type Description = string | ((setup: Setup) => string)
 
@@ -79,15 +79,19 @@ export const integers = parameter(Schema.Array(Schema.Int), { type: "array", ite
   return items.length === 0 ? undefined : items.map(unquote)
 })
 
+/** `NAME=value`, or a name alone to unset it. */
+const assignment = (text: string): readonly [string, string | null] => {
+  const at = text.indexOf("=")
+  return at === -1 ? [text, null] : [text.slice(0, at), text.slice(at + 1)]
+}
+
 export const variables = parameter(
-  Schema.Record(Schema.String, Schema.String),
+  Schema.Record(Schema.String, Schema.NullOr(Schema.String)),
   { type: "object", additionalProperties: { type: "string" } },
   (value) => {
-    const record = unquote(value)
-    if (!Predicate.isObject(record)) return value
-    return Object.fromEntries(
-      Object.entries(record).flatMap(([name, item]) => (item === null ? [] : [[name, stringify(item)]]))
-    )
+    const given = unquote(value)
+    if (Array.isArray(given)) return given.every(Predicate.isString) ? Object.fromEntries(given.map(assignment)) : value
+    return Predicate.isObject(given) ? Record.map(given, stringify) : value
   }
 )
 
@@ -125,6 +129,9 @@ export interface Parameters<A> {
 /** Models that were trained on Codex send these. They are about its approvals, and mean nothing here. */
 const CODEX_KEYS = ["justification", "prefix_rule", "sandbox_permissions", "additional_permissions"]
 
+/** A strict schema needs at least one parameter. */
+export const PLACEHOLDER = "unused"
+
 const MAX_KEYS_NAMED = 5
 
 type Fields = Readonly<Record<string, Parameter<Schema.Decoder<unknown> & Schema.Top>>>
@@ -134,7 +141,7 @@ export type Arguments<F extends Fields> = Schema.Struct<{ readonly [Name in keyo
 export function parameters<const F extends Fields>(fields: F): Parameters<Arguments<F>>
 export function parameters(fields: Fields): Parameters<unknown> {
   const entries = Object.entries(fields)
-  const known = new Set([...CODEX_KEYS, ...entries.flatMap(([name, { alias = name }]) => [name, alias])])
+  const known = new Set([...CODEX_KEYS, PLACEHOLDER, ...entries.flatMap(([name, { alias = name }]) => [name, alias])])
   const validate = validator("arguments", Schema.Struct(Record.map(fields, ({ schema }) => schema)))
   const repair = (args: unknown): unknown =>
     Predicate.isObject(args)

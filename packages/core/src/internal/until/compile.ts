@@ -21,6 +21,9 @@ export const compileUntil = Effect.fnUntraced(function* (
   })
 })
 
+export const patternsIn = (until: Until = []): Array<string> =>
+  until.flatMap((condition) => (condition._tag === "Pattern" ? [condition.source] : []))
+
 const compile = (condition: Condition): Effect.Effect<StartWatch, InvalidInput> => {
   switch (condition._tag) {
     case "Input":

@@ -6,7 +6,7 @@ import * as Option from "effect/Option"
 import * as Redacted from "effect/Redacted"
 import * as References from "effect/References"
 import * as Schema from "effect/Schema"
-import { readFileSync } from "node:fs"
+import { readFileSync, rmSync } from "node:fs"
 import { Duplex } from "node:stream"
 import { errorMessage } from "../os/errors.ts"
 import { flagError, localOptions, optionalText, serviceFlags, toggle, userError } from "./serviceFlags.ts"
@@ -45,6 +45,7 @@ const config = {
     Flag.optional
   ),
   untilIdle: toggle("until-idle", "Exit when there is no tenant and no client", false),
+  transient: toggle("transient", "With --socket: exit when stdin closes, and leave no file behind", false),
   service: serviceFlags
 }
 type Config = Command.Command.Config.Infer<typeof config>
@@ -72,8 +73,17 @@ const clusterOf = Effect.fnUntraced(function* ({ cluster: database, advertise, r
     : yield* userError("--advertise and --runner-port need --cluster.")
 })
 
+const stdinCloses = Effect.callback<void>((resume) => {
+  process.stdin.resume().on("close", () => resume(Effect.void))
+  return Effect.sync(() => process.stdin.destroy())
+})
+
+const removeFilesOf = (socket: string | undefined): void => {
+  if (socket !== undefined) for (const suffix of [".lock", ".log"]) rmSync(socket + suffix, { force: true })
+}
+
 const serve = Effect.fnUntraced(function* (flags: Config) {
-  const { socket, stdio, listen, tlsKey, untilIdle } = flags
+  const { socket, stdio, listen, tlsKey, untilIdle, transient } = flags
   if (stdio === (socket !== undefined || listen !== undefined)) {
     return yield* userError("Give --stdio, or one or both of --socket and --listen.")
   }
@@ -84,6 +94,7 @@ const serve = Effect.fnUntraced(function* (flags: Config) {
     cluster: yield* clusterOf(flags)
   }
   const { make } = yield* Effect.promise(() => import("../../NodeShellServer.ts"))
+  if (transient) yield* Effect.addFinalizer(() => Effect.sync(() => removeFilesOf(socket)))
   const hide = tlsKey === undefined ? [] : [tlsKey]
   const server = yield* Effect.mapError(
     make({ ...options, hide, lease: Option.getOrUndefined(flags.lease) }),
@@ -91,7 +102,11 @@ const serve = Effect.fnUntraced(function* (flags: Config) {
   )
   if (stdio) return yield* server.serveStream(Duplex.from({ readable: process.stdin, writable: process.stdout }))
   yield* Effect.forEach(server.addresses, (address) => Console.error(`Serving ${address}`))
-  return yield* Effect.raceAll([server.drained, untilIdle ? server.awaitIdle(IDLE_TIME) : Effect.never])
+  return yield* Effect.raceAll([
+    server.drained,
+    untilIdle ? server.awaitIdle(IDLE_TIME) : Effect.never,
+    transient ? stdinCloses : Effect.never
+  ])
 })
 
 /** The flags of a host would silently do nothing here, since the local host is shared. */

@@ -2,12 +2,14 @@ import * as Effect from "effect/Effect"
 import { SpawnFailed } from "@unified-exec/core/Errors"
 import { accessSync, constants, realpathSync, statSync } from "node:fs"
 import { homedir } from "node:os"
-import { resolve } from "node:path"
+import { join, resolve } from "node:path"
 import { attempt, errorCode, errorMessage } from "./errors.ts"
 
 /** Makes a path absolute. A leading `~` is the home directory, as those who write it expect. */
 export const absolute = (base: string | undefined, path: string): string =>
   resolve(base ?? "", path === "~" || path.startsWith("~/") ? homedir() + path.slice(1) : path)
+
+export const isInside = (path: string, root: string): boolean => `${path}/`.startsWith(join(root, "/"))
 
 const PROBLEMS: ReadonlyMap<string | undefined, string> = new Map([
   ["ENOENT", "does not exist"],

@@ -16,7 +16,7 @@ export type SandboxMonitor = (
   command: Pick<Monitored, "drained" | "hasInput" | "remark">
 ) => Effect.Effect<unknown, { readonly message: string }>
 
-export interface Confining extends Pick<SpawnRequest, "env" | "stdio"> {
+export interface Confining extends Pick<SpawnRequest, "env" | "unset" | "stdio"> {
   /** How many the command has, from 0 up. The default is 3. */
   readonly descriptors?: number
 }

@@ -49,6 +49,9 @@ export const hostEnvironment = (): Environment => {
   return env
 }
 
+export const without = (env: Environment, names: ReadonlyArray<string> | undefined): Environment =>
+  names === undefined ? env : Object.fromEntries(Object.entries(env).filter(([name]) => !names.includes(name)))
+
 export interface EnvironmentOptions {
   /** The caller's. They win over all. */
   readonly overrides: Environment

@@ -3,7 +3,7 @@ import { SpawnFailed } from "@unified-exec/core/Errors"
 import type { SpawnRequest } from "@unified-exec/core/ProcessBackend"
 import { findProgram } from "../os/paths.ts"
 import type { Environment, Launch } from "../os/Starter.ts"
-import { commandEnvironment, hostEnvironment } from "./environment.ts"
+import { commandEnvironment, hostEnvironment, without } from "./environment.ts"
 import { mergePaths } from "./searchPath.ts"
 import { defaultShell, invokeShell } from "./shells.ts"
 
@@ -29,11 +29,12 @@ export const planLaunch = Effect.fnUntraced(function* (
   const { command, cwd, login } = request
   const inherited = withProfile(base ?? hostEnvironment(), profile)
   const overrides = { ...request.env, PWD: cwd }
-  const { env, withheld } = commandEnvironment(inherited, {
+  const { env: all, withheld } = commandEnvironment(inherited, {
     overrides,
     tty: request.stdio._tag === "Terminal",
     passEnv
   })
+  const env = without(all, request.unset)
   const launch =
     typeof command === "string"
       ? invokeShell(command, {

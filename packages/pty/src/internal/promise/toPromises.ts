@@ -11,6 +11,7 @@ import type { Notice, Waited } from "@unified-exec/core/Notice"
 import type { OutputChunk } from "@unified-exec/core/OutputChunk"
 import { Pause } from "@unified-exec/core/Pause"
 import * as PersistentShell from "@unified-exec/core/PersistentShell"
+import { Progress } from "@unified-exec/core/Progress"
 import type { Reply } from "@unified-exec/core/Reply"
 import type {
   ExecRequest,
@@ -31,13 +32,27 @@ import type { SessionId, SessionInfo } from "@unified-exec/core/SessionInfo"
 import type { Setup } from "@unified-exec/core/Setup"
 import type { Tenant } from "@unified-exec/core/ShellHost"
 import type { Outcome } from "@unified-exec/core/Status"
-import { instructionsFor, runTool, type ToolDefinition, tools } from "@unified-exec/core/Tools"
+import {
+  instructionsFor,
+  runTool,
+  strict,
+  type StrictToolDefinition,
+  type ToolDefinition,
+  tools
+} from "@unified-exec/core/Tools"
 import { type SessionError, UnifiedExec } from "@unified-exec/core/UnifiedExec"
 import { callIn, callOut } from "./callOut.ts"
 
 export interface Cancellable {
   /** Aborting interrupts the call, which then rejects with the signal's reason. */
   readonly signal?: AbortSignal | undefined
+}
+
+export interface ToolCallOptions extends Cancellable {
+  /** The model's id for the call. Events carry it. */
+  readonly callId?: string | undefined
+  /** Gets the latest lines of output once a second while the call waits. */
+  readonly onProgress?: ((latest: string) => void) | undefined
 }
 
 export interface ToolResult {
@@ -81,10 +96,12 @@ export interface PromiseShell extends AsyncDisposable {
   pauseDuring<A>(task: () => Promise<A>): Promise<A>
   /** Definitions to give a model. They tell it of this shell, its system, its limits and its sandbox. */
   readonly tools: ReadonlyArray<ToolDefinition>
+  /** The same for a provider's strict mode. */
+  readonly strictTools: ReadonlyArray<StrictToolDefinition>
   /** The same in a few sentences, for a system prompt. */
   readonly instructions: string
   /** Runs a model's tool call. `args` may be an object or its JSON. A mistake of the model's does not reject. */
-  callTool(name: string, args: unknown, options?: Cancellable): Promise<ToolResult>
+  callTool(name: string, args: unknown, options?: ToolCallOptions): Promise<ToolResult>
   /** Ends every process that was started. */
   close(): Promise<void>
 }
@@ -174,14 +191,18 @@ const wrap = ({ shell, pause }: Tenant, setup: Setup, scope: Scope.Scope, close:
     events,
     pauseDuring: (task) => run(Pause.during(callOut(() => task()))),
     tools: tools.map((tool) => tool.describe(setup)),
+    strictTools: tools.map((tool) => strict(tool.describe(setup))),
     instructions: instructionsFor(setup),
-    callTool: (name, args, cancel) =>
+    callTool: (name, args, { callId, onProgress, signal } = {}) =>
       run(
-        Effect.match(runTool(name, args), {
-          onSuccess: (text) => ({ text, isError: false }),
-          onFailure: (text) => ({ text, isError: true })
-        }),
-        cancel
+        runTool(name, args, callId).pipe(
+          Effect.provideService(Progress, onProgress && ((latest) => Effect.sync(() => onProgress(latest)))),
+          Effect.match({
+            onSuccess: (text) => ({ text, isError: false }),
+            onFailure: (text) => ({ text, isError: true })
+          })
+        ),
+        { signal }
       ),
     close,
     [Symbol.asyncDispose]: close

@@ -2,16 +2,17 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import { HostUnavailable } from "@unified-exec/core/Errors"
-import type { Entrance } from "@unified-exec/core/RemoteShell"
-import { spawn } from "node:child_process"
+import type { Entrance, Transport } from "@unified-exec/core/RemoteShell"
+import { type ChildProcess, spawn } from "node:child_process"
 import { closeSync, existsSync, openSync, readFileSync, realpathSync } from "node:fs"
 import type { Socket } from "node:net"
-import { join } from "node:path"
+import { dirname, join } from "node:path"
 import { attempt, errorMessage } from "../os/errors.ts"
 import { absolute, findProgram } from "../os/paths.ts"
 import { realSleep } from "../os/time.ts"
 import { hostEnvironment } from "../process/environment.ts"
-import { privateSocketPath } from "./socketPath.ts"
+import { socketOf } from "./duplex.ts"
+import { localHostSocket, privateSocketPath } from "./socketPath.ts"
 import { connectTo, unreachable } from "./transports.ts"
 
 const RETRY_INTERVAL = 25
@@ -45,7 +46,8 @@ export const fromHere = ({ tenant, workspace }: Entrance): Entrance => {
 }
 
 export const connectToLocalHost = Effect.fnUntraced(function* (
-  given: string
+  given: string,
+  start: (path: string) => ChildProcess = (path) => startHost(path, "--until-idle")
 ): Effect.fn.Return<Socket, HostUnavailable, Scope.Scope> {
   const path = yield* Effect.mapError(
     privateSocketPath(given),
@@ -58,30 +60,42 @@ export const connectToLocalHost = Effect.fnUntraced(function* (
       const log = attempt(() => readFileSync(`${path}.log`, "utf8").trim().slice(-1000))
       return yield* unreachable("the local host", `it did not start. ${log ?? ""}`)
     }
-    const hasExited = yield* Effect.try({
-      try: () => startHost(path),
+    const host = yield* Effect.try({
+      try: () => start(path),
       catch: (error) => unreachable("the local host", errorMessage(error))
     })
-    for (let left = RETRIES_AFTER_EXIT; stream === undefined && left > 0; left -= hasExited() ? 1 : 0) {
+    for (let left = RETRIES_AFTER_EXIT; stream === undefined && left > 0; left -= isRunning(host) ? 0 : 1) {
       stream = yield* Effect.andThen(realSleep(RETRY_INTERVAL), tryToConnect)
     }
   }
   return stream
 })
 
-/** Gives a function that tells whether it has exited. */
-const startHost = (path: string): (() => boolean) => {
+/** A host for this process alone, which is started when it is first needed. It ends with the scope, or with this process. */
+export const overTransientHost: Effect.Effect<Transport, never, Scope.Scope> = Effect.gen(function* () {
+  const path = join(dirname(localHostSocket()), `${crypto.randomUUID().slice(0, 13)}.sock`)
+  const hosts: Array<ChildProcess> = []
+  yield* Effect.addFinalizer(() => Effect.sync(() => hosts.forEach(({ stdin }) => stdin?.destroy())))
+  const start = (): ChildProcess => {
+    const host = hosts.find(isRunning) ?? startHost(path, "--transient")
+    hosts.push(host)
+    return host
+  }
+  return { name: "the shell's host", open: Effect.flatMap(connectToLocalHost(path, start), socketOf) }
+})
+
+const isRunning = ({ pid, exitCode, signalCode }: ChildProcess): boolean =>
+  pid !== undefined && (exitCode ?? signalCode) === null
+
+const startHost = (path: string, lifetime: "--until-idle" | "--transient"): ChildProcess => {
   const env = { ...Object.fromEntries(KEPT.map((name) => [name, process.env[name]])), PATH }
   const log = openSync(`${path}.log`, "w", 0o600)
   try {
-    const args = [...executable(), "host", "--socket", path, "--until-idle"]
-    const host = spawn(nodeProgram(), args, { cwd: "/", env, detached: true, stdio: ["ignore", "ignore", log] })
-    let hasExited = false
-    host
-      .on("error", () => (hasExited = true))
-      .on("exit", () => (hasExited = true))
-      .unref()
-    return () => hasExited
+    const args = [...executable(), "host", "--socket", path, lifetime]
+    const stdin = lifetime === "--transient" ? "pipe" : "ignore"
+    const host = spawn(nodeProgram(), args, { cwd: "/", env, detached: true, stdio: [stdin, "ignore", log] })
+    host.on("error", () => {}).unref()
+    return host
   } finally {
     closeSync(log)
   }

@@ -10,6 +10,7 @@ import { existingDirectory } from "../os/paths.ts"
 import type { Starter } from "../os/Starter.ts"
 import { openNameless } from "../os/temporary.ts"
 import type { Confinement, SandboxMonitor } from "../process/Confinement.ts"
+import { without } from "../process/environment.ts"
 import { helperLaunch } from "../process/helper.ts"
 import { findCredentials, hide, pinDirectories } from "./credentials.ts"
 import { type GitGuard, guardGit } from "./git.ts"
@@ -44,11 +45,11 @@ export const makeConfinement = Effect.fnUntraced(function* (
 
   const confine: Confinement["confine"] = Effect.fnUntraced(function* (
     launch,
-    { env: overrides, stdio, descriptors = 3 }
+    { env: overrides, unset, stdio, descriptors = 3 }
   ) {
     if (!namespaces.isAlive()) return yield* sandboxFailure("its first process was killed. Restart the service.")
     const pass = yield* issuePass
-    const env = sandboxVariables(launch.env, overrides, pass.url, rules)
+    const env = without(sandboxVariables(launch.env, overrides, pass.url, rules), unset)
     const inner = innerStage(programs, launch.argv, env, stdio._tag === "Terminal", descriptors)
     const gitMounts = yield* Effect.try({ try: git.mounts, catch: spawnFailure })
     const breach = yield* watchForReplacement(

@@ -1,7 +1,8 @@
 import { existsSync, realpathSync, statSync } from "node:fs"
 import { homedir } from "node:os"
 import { join } from "node:path"
-import { ancestorsOf, bind, isInside } from "./mounts.ts"
+import { isInside } from "../os/paths.ts"
+import { ancestorsOf, bind } from "./mounts.ts"
 
 const CREDENTIALS = `
   .ssh .gnupg .aws .azure .kube .docker .oci .password-store .terraform.d .codex .claude .claude.json

@@ -16,7 +16,8 @@ import {
 } from "node:fs"
 import { dirname, join, resolve } from "node:path"
 import { attempt } from "../os/errors.ts"
-import { ancestorsOf, isInside } from "./mounts.ts"
+import { isInside } from "../os/paths.ts"
+import { ancestorsOf } from "./mounts.ts"
 
 export interface Mount {
   readonly how: "--bind" | "--ro-bind"

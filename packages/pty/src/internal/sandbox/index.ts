@@ -1,2 +1,2 @@
 export { makeConfinement } from "./confinement.ts"
-export { trySandbox } from "./trial.ts"
+export { setupFailure, trySandbox } from "./trial.ts"

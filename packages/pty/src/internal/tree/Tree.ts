@@ -71,8 +71,8 @@ export class Tree {
   /** A short command that is seen to have left nothing needs no census. */
   reaped(hasNoneAfter: (pid: number) => boolean): void {
     this.#reapedAt = this.#seenAt = performance.now()
-    if (this.#pid === undefined || this.#reapedAt - this.#startedAt > BEFORE_IDS_WRAP || !hasNoneAfter(this.#pid))
-      return
+    const isShort = this.#reapedAt - this.#startedAt <= BEFORE_IDS_WRAP
+    if (this.#pid === undefined || !isShort || !hasNoneAfter(this.#pid) || sendSignal(-this.#pid, 0)) return
     this.#members = []
     this.#groups = this.#sessions = new Set()
   }

@@ -1,11 +1,10 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { closeSync, openSync, readdirSync } from "node:fs"
+import { closeSync, existsSync, openSync, readdirSync } from "node:fs"
 import { constants } from "node:os"
 import { attempt } from "../os/errors.ts"
 import { readLockLimits } from "../os/lockLimit.ts"
 import { isOutOfSight, readProc, readStat } from "../os/proc.ts"
-import { sendSignal } from "../os/signals.ts"
 import type { Marks } from "./marks.ts"
 import type { Listing, ProcessTable, Row } from "./ProcessTable.ts"
 
@@ -91,7 +90,7 @@ const hasNoneAfter = (pid: number): boolean => {
   const readLast = (): number => Number(attempt(() => readProc("loadavg").split(" ")[4]))
   const last = readLast()
   if (!(last >= pid && last <= pid + MAX_IDS_PROBED)) return false
-  for (let later = pid + 1; later <= last; later++) if (sendSignal(later, 0)) return false
+  for (let later = pid + 1; later <= last; later++) if (existsSync(`/proc/${later}`)) return false
   return last === pid || readLast() === last
 }
 

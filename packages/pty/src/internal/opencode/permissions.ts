@@ -1,0 +1,69 @@
+/** What to ask opencode before a command or an input, in the terms in which its own bash tool asks. */
+import { existsSync, statSync } from "node:fs"
+import { dirname, join } from "node:path"
+import { type Command, forEachChild, parse, type SyntaxNode } from "unbash"
+import { absolute, isInside } from "../os/paths.ts"
+import type { PermissionRequest } from "./api.ts"
+
+const CHANGES_DIRECTORY = ["cd", "chdir", "popd", "pushd"]
+const TAKES_PATHS = [...CHANGES_DIRECTORY, "rm", "cp", "mv", "mkdir", "touch", "chmod", "chown", "cat"]
+
+export interface Line {
+  readonly text: string
+  readonly cwd: string
+  /** Whatever else decides what runs, such as a variable. Each must be allowed as if it were a command. */
+  readonly extras: ReadonlyArray<string>
+}
+
+interface Found {
+  readonly text: string
+  readonly words: ReadonlyArray<string>
+}
+
+const wordsOf = ({ name, args }: Command): Array<string> =>
+  [name, ...args].flatMap((word) => (word?.type === "Word" ? [word.value] : []))
+
+/** Every simple command, also those in substitutions. Text that is not all understood is also asked about whole. */
+const commandsIn = (line: string): Array<Found> => {
+  const found: Array<Found> = []
+  const visit = (node: SyntaxNode, outer: string): void => {
+    const source = node.type === "Script" ? (node.source ?? outer) : outer
+    if (node.type === "Command") found.push({ text: source.slice(node.pos, node.end).trim(), words: wordsOf(node) })
+    if (node.type === "Script" && "errors" in node && node.errors?.length) found.push({ text: line, words: [] })
+    forEachChild(node, (child) => visit(child, source))
+  }
+  visit(parse(line), line)
+  return found.length > 0 ? found : [{ text: line, words: [] }]
+}
+
+const directoryOf = (path: string): string => (existsSync(path) && statSync(path).isDirectory() ? path : dirname(path))
+
+const pathsIn = ({ words: [name = "", ...args] }: Found, cwd: string): Array<string> =>
+  (TAKES_PATHS.includes(name) ? args : [])
+    .map((word) => word.replace(/^\$\{?HOME\}?(?=\/|$)/, "~"))
+    .filter((word) => !/^[-+]|[$`]/.test(word))
+    .map((word) => directoryOf(absolute(cwd, word)))
+
+export const requestsFor = ({ text, cwd, extras }: Line, project: ReadonlyArray<string>): Array<PermissionRequest> => {
+  const commands = commandsIn(text)
+  const directories = [...new Set([cwd, ...commands.flatMap((command) => pathsIn(command, cwd))])].filter(
+    (directory) => !project.some((root) => isInside(directory, root))
+  )
+  const outside = directories.map((directory) => join(directory, "*"))
+  const asked = commands.filter(({ words: [name = ""] }) => !CHANGES_DIRECTORY.includes(name))
+  const requests: Array<PermissionRequest> = [
+    {
+      permission: "external_directory",
+      patterns: outside,
+      always: outside,
+      metadata: { command: text, directories, patterns: outside }
+    },
+    {
+      permission: "bash",
+      patterns: [...new Set([...asked.map((command) => command.text), ...extras])],
+      always: asked.flatMap(({ words }) => (words.length === 0 ? [] : [`${words.slice(0, 2).join(" ")} *`])),
+      metadata: { command: [...extras, text].join(" ") }
+    }
+  ]
+  return requests.filter(({ patterns }) => patterns.length > 0)
+}

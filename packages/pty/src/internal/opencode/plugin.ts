@@ -1,0 +1,131 @@
+import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as RcMap from "effect/RcMap"
+import * as Ref from "effect/Ref"
+import * as Scope from "effect/Scope"
+import * as Semaphore from "effect/Semaphore"
+import { Progress } from "@unified-exec/core/Progress"
+import * as RemoteShell from "@unified-exec/core/RemoteShell"
+import { strict, tools } from "@unified-exec/core/Tools"
+import { hostEnvironment } from "../process/environment.ts"
+import { overTransientHost } from "../remote/localHost.ts"
+import type { Client, Event, Hooks, PluginInput, Tool, UserMessage } from "./api.ts"
+import { type Conversation, makeConversation } from "./Conversation.ts"
+import { makeLiveOutput } from "./LiveOutput.ts"
+
+export type Options = Pick<RemoteShell.Options, "sandbox" | "passEnv" | "profile" | "limits">
+
+/** opencode would cut a longer reply again, and lose its end. */
+const LIMITS = { maxOutputTokens: 10_000 }
+
+const NAMES = tools.map(({ name }) => name)
+
+/** An agent that may use only the tools that it lists, such as `explore`, keeps its bash. */
+const mayUseOurs = async (client: Client, agent: string): Promise<boolean> => {
+  const rules = (await client.app.agents()).data?.find(({ name }) => name === agent)?.permission ?? []
+  const last = rules.findLast(
+    ({ permission, pattern }) => ["*", "exec_command"].includes(permission) && pattern === "*"
+  )
+  return last?.action !== "deny"
+}
+
+const makeHooks = Effect.fnUntraced(function* ({ client, directory, worktree }: PluginInput, options: Options) {
+  // Outside a repository the work tree is the root.
+  const project = worktree === "/" ? [directory] : [directory, worktree]
+  const transport = yield* overTransientHost
+  const connect = Effect.suspend(() =>
+    RemoteShell.make(transport, { limits: LIMITS, ...options, cwd: directory, env: hostEnvironment() })
+  )
+
+  const setup = yield* Effect.flatMap(connect, ({ shell }) => shell.setup).pipe(
+    Effect.scoped,
+    Effect.tapError(({ message }) =>
+      Effect.promise(() =>
+        client.tui.showToast({ body: { message: `unified-exec is off. ${message}`, variant: "error" } })
+      )
+    ),
+    Effect.orElseSucceed(() => undefined),
+    Effect.uninterruptible,
+    Effect.cached
+  )
+
+  const live = yield* makeLiveOutput(client)
+  const conversations = yield* RcMap.make<string, Conversation, RemoteShell.ConnectError, Scope.Scope>({
+    lookup: () => Effect.flatMap(connect, ({ shell }) => makeConversation(shell, project)),
+    idleTimeToLive: Infinity
+  })
+  const conversationOf = (id: string) =>
+    Effect.tapError(Effect.scoped(RcMap.get(conversations, id)), () => RcMap.invalidate(conversations, id))
+
+  /** The message that each conversation last answered. One that has none is not woken. */
+  const lastMessages = yield* Ref.make<ReadonlyMap<string, UserMessage>>(new Map())
+  const forgetMessage = (id: string) =>
+    Ref.update(lastMessages, (all) => new Map([...all].filter(([other]) => other !== id)))
+
+  const sleep = Effect.fnUntraced(function* (id: string) {
+    const message = (yield* Ref.get(lastMessages)).get(id)
+    const path = { id }
+    if (message === undefined || (yield* Effect.promise(() => client.session.get({ path }))).data?.parentID) return
+    // The same agent goes on, and so the same rules hold.
+    const { agent, model } = message
+    yield* (yield* conversationOf(id)).sleep((text) =>
+      Effect.promise(() =>
+        client.session.promptAsync({
+          path,
+          body: { agent, model, variant: model.variant, parts: [{ type: "text", text }] }
+        })
+      )
+    )
+  })
+
+  const onEvent = Effect.fnUntraced(function* ({ type, properties: { sessionID, info, status, part } }: Event) {
+    if (part !== undefined) return yield* live.onPart(part)
+    const id = sessionID ?? info?.id
+    if (id === undefined) return
+    // A turn that failed, or that the user stopped, does not go on by itself.
+    if (type === "session.error" || type === "session.deleted") yield* forgetMessage(id)
+    if (!(yield* RcMap.has(conversations, id))) return
+    if (type === "session.deleted") return yield* RcMap.invalidate(conversations, id)
+    if (type === "session.status") yield* status?.type === "idle" ? sleep(id) : (yield* conversationOf(id)).stopSleeping
+  })
+  const inOrder = yield* Semaphore.make(1)
+
+  const chooseTools = Effect.fnUntraced(function* (message: UserMessage) {
+    const isOn = (yield* setup) !== undefined
+    yield* Ref.update(lastMessages, (all) => new Map(all).set(message.sessionID, message))
+    const hidden = isOn && (yield* Effect.promise(() => mayUseOurs(client, message.agent))) ? ["bash"] : NAMES
+    message.tools = { ...message.tools, ...Object.fromEntries(hidden.map((name) => [name, false])) }
+  })
+
+  const runPromise = Effect.runPromiseWith(yield* Effect.context())
+  const toTool = (tool: (typeof tools)[number]): Tool => ({
+    description: tool.description,
+    args: strict(tool).inputSchema.properties,
+    execute: (args, context) =>
+      runPromise(
+        Effect.flatMap(conversationOf(context.sessionID), ({ call }) => call(tool.name, args, context)).pipe(
+          Effect.provideService(Progress, (latest) => live.show(context.callID ?? "", latest))
+        ),
+        { signal: context.abort }
+      )
+  })
+
+  return {
+    tool: Object.fromEntries(tools.map((tool) => [tool.name, toTool(tool)])),
+    "tool.definition": async ({ toolID }, output) => {
+      const tool = tools.find(({ name }) => name === toolID)
+      const real = tool && (await runPromise(setup))
+      if (tool === undefined || real === undefined) return
+      const { description, inputSchema } = tool.describe(real)
+      Object.assign(output, { description, jsonSchema: inputSchema })
+    },
+    "chat.params": ({ message }) => runPromise(chooseTools(message)),
+    event: ({ event }) => runPromise(Effect.ignoreCause(inOrder.withPermit(onEvent(event))))
+  } satisfies Omit<Hooks, "dispose">
+})
+
+export const server = async (input: PluginInput, options: Options = {}): Promise<Hooks> => {
+  const scope = Scope.makeUnsafe()
+  const hooks = await Effect.runPromise(Scope.provide(makeHooks(input, options), scope))
+  return { ...hooks, dispose: () => Effect.runPromise(Scope.close(scope, Exit.void)) }
+}

@@ -1,0 +1,26 @@
+/** What the plugin asks opencode. `check:frameworks` runs it in the real one. */
+import { assert, it } from "@effect/vitest"
+import { requestsFor } from "../src/internal/opencode/permissions.ts"
+
+const patternsOf = (text: string, extras: Array<string> = []) =>
+  Object.fromEntries(
+    requestsFor({ text, cwd: "/usr/lib", extras }, ["/usr"]).map(({ permission, patterns }) => [permission, patterns])
+  )
+
+it.each([
+  ["git status && rm -rf x | wc; cd .", ["git status", "rm -rf x", "wc"]],
+  ['echo "$(rm a)" `rm b` <(rm c) >out', ['echo "$(rm a)" `rm b` <(rm c) >out', "rm a", "rm b", "rm c"]],
+  ["if true; then\n  X=1 rm a\nfi", ["true", "X=1 rm a"]],
+  ["echo 'rm a; rm b'", ["echo 'rm a; rm b'"]],
+  ["# only a comment", ["# only a comment"]]
+])("asks about each command of %j", (text, bash) => assert.deepStrictEqual(patternsOf(text), { bash }))
+
+it("asks about a command in a here-document, text that is no shell, and variables", () => {
+  assert.include(patternsOf("cat <<E\n$(rm a)\nE")["bash"], "rm a")
+  assert.include(patternsOf("ls; echo 'open")["bash"], "ls; echo 'open")
+  assert.deepStrictEqual(patternsOf("git log", ["GIT_PAGER=rm"]), { bash: ["git log", "GIT_PAGER=rm"] })
+})
+
+it("asks about directories outside the project", () => {
+  assert.deepStrictEqual(patternsOf("cd ../..; cp -r ../bin '/etc/a b'")["external_directory"], ["/*", "/etc/*"])
+})
