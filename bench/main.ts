@@ -4,6 +4,8 @@ import { readFileSync, writeFileSync } from "node:fs"
 import { cpus, release, totalmem } from "node:os"
 import { parseArgs } from "node:util"
 import { awkwardStall, awkwardTime, searchFrames } from "./jobs/awkward.ts"
+import { closingTerminals, manyJobs } from "./jobs/crowds.ts"
+import { everyInterface } from "./jobs/interfaces.ts"
 import { floodMemory, idleSessions, importTime, longWaits, memoryBudget } from "./jobs/footprint.ts"
 import { crowdedMachine, largeHost, mcpServer, roundTrip, sandbox, shortCommand, wakeUp } from "./jobs/latency.ts"
 import { guessedPrompts } from "./jobs/prompts.ts"
@@ -18,9 +20,12 @@ import { chart, markdown } from "./support/report.ts"
 
 const JOBS = [
   everydayTasks,
+  everyInterface,
   shortCommand,
   largeHost,
   crowdedMachine,
+  closingTerminals,
+  manyJobs,
   roundTrip,
   shellCommand,
   guessedPrompts,

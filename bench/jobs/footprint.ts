@@ -48,7 +48,7 @@ export const idleSessions: Job = {
     timers: isolated("idleSessions", "0", "timers")
   }),
   targets: [
-    atMost(100, "KiB a session", (of) => of("RSS a session, 15 s later")),
+    atMost(100, "KiB a session", (of) => of("RSS a session, at once")),
     atMost(0, "Timers running", (of) => of("timers"))
   ]
 }

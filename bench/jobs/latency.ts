@@ -42,7 +42,7 @@ export const shortCommand: Job = {
   },
   targets: [
     atMost(1.1, "Time over a bare spawn's", (of) => of("library") / of("child_process")),
-    atLeast(1.5, "Speed over Codex's", (of) => of("Codex") / of("MCP server")),
+    atLeast(2.2, "Speed over Codex's", (of) => of("Codex") / of("MCP server")),
     atLeast(1, "Speed over execa's", (of) => of("execa") / of("library"))
   ]
 }

@@ -1,27 +1,12 @@
 import { Until } from "@unified-exec/core"
 import type { PromiseShell } from "@unified-exec/pty/PromiseShell"
 import assert from "node:assert/strict"
-import { spawn } from "node:child_process"
-import { once } from "node:events"
 import { writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { fileURLToPath } from "node:url"
+import { bin, hostIn, startHost } from "../peers/host.ts"
 import { atLeast, atMost, type Job } from "../support/Job.ts"
 import { FILE_BYTES, floodIn, scratchIn, shellIn } from "../support/setting.ts"
 import { batch, quantile, repeat, time } from "../support/stats.ts"
-
-const bin = fileURLToPath(new URL("../../packages/pty/dist/bin.js", import.meta.url))
-
-/** Starts a host in a process of its own, and gives its address. */
-const startHost = async (cleanup: AsyncDisposableStack, ...flags: ReadonlyArray<string>) => {
-  const child = spawn(process.execPath, ["--no-warnings", bin, "host", ...flags])
-  cleanup.defer(async () => void (child.kill() && (await once(child, "exit"))))
-  const [said] = await once(child.stderr, "data")
-  return { child, address: /^Serving (\S+)/.exec(String(said))?.[1] ?? assert.fail(String(said)) }
-}
-
-const hostIn = async (cleanup: AsyncDisposableStack): Promise<string> =>
-  (await startHost(cleanup, "--socket", join(scratchIn(cleanup), "host"))).address
 
 const roundTrip = async (shell: PromiseShell) => {
   const { id } = await shell.exec({ cmd: "cat", stdin: true, until: Until.idle(0) })

@@ -53,10 +53,11 @@ const converse = async (agent: string): Promise<string> => {
 }
 
 const id = await converse("build")
+const history = (): Promise<string> => ask(`/session/${id}/message`)
 const isIdle = async (): Promise<boolean> => !(await ask("/session/status")).includes(id)
 const { turn: woken, pids } = await work(model, {
   isIdle,
-  shows: async (output) => (await ask(`/session/${id}/message`)).includes(`"output":${JSON.stringify(output)}`)
+  shows: async (output) => (await history()).includes(`"output":${JSON.stringify(output)}`)
 })
 
 // The user's rules hold for each command of a line, for typed input, and for a line that is typed in pieces.
@@ -72,6 +73,9 @@ for (const [name, args] of [
   turn = await model.call(turn, name, args)
   assert.match(turn.text, /rule which prevents/)
 }
+
+turn = await model.call(turn, "exec_command", { cmd: "seq 300000; echo FAILED" })
+assert.match(turn.text, /\nFAILED\n$/)
 
 // Another conversation has sessions of its own, and an agent that may not use the tools keeps its bash.
 await converse("build")
@@ -89,12 +93,25 @@ const reply = async (answer: string): Promise<void> => {
   await ask(`/permission/${question?.id}/reply`, { reply: answer })
 }
 const allowed = model.call(turn, "exec_command", { cmd: "mkdir allowed" })
+await eventually("the command is shown", async () => (await history()).includes('{"command":"mkdir allowed"}'))
 await reply("once")
 // A user who says no ends the turn, so this call never gets a result.
 model.call(await allowed, "exec_command", { cmd: "mkdir denied" }).catch(() => {})
 await reply("reject")
 await eventually("idle", isIdle)
 assert.deepEqual([existsSync("allowed"), existsSync("denied")], [true, false])
+
+// After a turn that is stopped in the middle of a call, too, the history has the model's own calls.
+await ask(`/session/${id}/prompt_async`, { parts: [{ type: "text", text: "Again." }] })
+model
+  .call(await model.next(), "exec_command", { cmd: "echo stop me; sleep 600", yield_time_ms: 30_000 })
+  .catch(() => {})
+await eventually("live output", async () => (await history()).includes('"output":"stop me"'))
+await ask(`/session/${id}/abort`, {})
+await eventually(
+  "no call is left as bash or running",
+  async () => !/"tool":"bash"|"status":"running"/.test(await history())
+)
 
 await killAndCheck(opencode, pids)
 assert.deepEqual(globSync(join(homedir(), "*.sock*")), [])

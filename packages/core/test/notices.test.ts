@@ -223,6 +223,7 @@ describe("wake-ups", () => {
       yield* how === "exec"
         ? shell.exec({ cmd, ...request })
         : Effect.andThen(start(shell, cmd), shell.waitAny(request))
+      yield* shell.waitAny({ until: Until.pattern("another job"), wait: 0 })
       assert.deepStrictEqual(yield* Fiber.join(texts), [
         [2250, "1000 matched after 2.0 s: READY"],
         [12_250, "1000"]

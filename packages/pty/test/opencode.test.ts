@@ -1,10 +1,14 @@
 /** What the plugin asks opencode. `check:frameworks` runs it in the real one. */
 import { assert, it } from "@effect/vitest"
 import { requestsFor } from "../src/internal/opencode/permissions.ts"
+import { afterTyping } from "../src/internal/opencode/typedLines.ts"
 
 const patternsOf = (text: string, extras: Array<string> = []) =>
   Object.fromEntries(
-    requestsFor({ text, cwd: "/usr/lib", extras }, ["/usr"]).map(({ permission, patterns }) => [permission, patterns])
+    requestsFor({ texts: [text], cwd: "/usr/lib", extras }, ["/usr"]).map(({ permission, patterns }) => [
+      permission,
+      patterns
+    ])
   )
 
 it.each([
@@ -23,4 +27,31 @@ it("asks about a command in a here-document, text that is no shell, and variable
 
 it("asks about directories outside the project", () => {
   assert.deepStrictEqual(patternsOf("cd ../..; cp -r ../bin '/etc/a b'")["external_directory"], ["/*", "/etc/*"])
+})
+
+it.each([
+  [[["r", "m", "space", "v", "Enter"]]],
+  [["r", "m v\n"]],
+  [["echo ", "rm v\n"]],
+  [["q", "r", "m v", ["Ctrl+J"]]],
+  [["echo \x15rm v\n"]],
+  [["rx", ["Backspace"], "m v\r"]]
+])("finds rm in the typing of %j", (writes) => {
+  let typed = afterTyping([], "", [])
+  for (const write of writes)
+    typed = afterTyping(
+      typed.unfinished,
+      typeof write === "string" ? write : "",
+      typeof write === "string" ? [] : write
+    )
+  assert.include(
+    typed.readings.flatMap((text) => patternsOf(text)["bash"]),
+    "rm v"
+  )
+})
+
+it("forgets a line once it is sent, and offers to allow no more than a subcommand for ever", () => {
+  assert.deepStrictEqual(afterTyping(["l"], "s\ncd", []).unfinished, ["cd"])
+  const [request] = requestsFor({ texts: ["git status -s; git -C . status"], cwd: "/", extras: [] }, ["/"])
+  assert.deepStrictEqual(request?.always, ["git status *", "git -C . status"])
 })

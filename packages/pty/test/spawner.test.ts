@@ -124,6 +124,14 @@ const contract = <E>(layer: Layer.Layer<Service, E>) => {
     )
   })
 
+  test("gives a Node child a socket beyond stderr", function* () {
+    const script = "new net.Socket({ fd: 3 }).end('x')"
+    const handle = yield* ChildProcess.make(process.execPath, ["-e", script], {
+      additionalFds: { fd3: { type: "output" } }
+    })
+    assert.deepStrictEqual([yield* text(handle.getOutputFd(3)), yield* handle.exitCode], ["x", 0])
+  })
+
   test("pipes any output to any input, and drops what is not forwarded", function* () {
     const noisy = sh("head -c 3000000 /dev/zero >&2; echo a")
     assert.strictEqual(
@@ -188,7 +196,7 @@ const outsideASandbox = <E>(layer: Layer.Layer<Service, E>) => {
   const test = on(layer)
 
   test("leaves a process that is not referenced, and ends one that is again", function* () {
-    const start = Effect.tap(sh("echo ready; read x"), ({ stdout }) => firstLine(stdout))
+    const start = Effect.tap(sh("sleep 0.2; echo ready; read x"), ({ stdout }) => firstLine(stdout))
     const left = yield* Effect.scoped(Effect.tap(start, ({ unref }) => unref))
     const taken = yield* Effect.scoped(Effect.tap(start, ({ unref }) => Effect.flatten(unref)))
     assert.deepStrictEqual([isAlive(left.pid), isAlive(taken.pid)], [true, false])

@@ -17,7 +17,7 @@ export interface Seen {
   readonly offset: number
   /** The matches of a pattern before an offset, by the pattern. */
   readonly matches: ReadonlyMap<string, number>
-  /** The patterns that the last wait for any did not get. */
+  /** The patterns that were waited for in vain. */
   readonly awaited: ReadonlyArray<string>
 }
 

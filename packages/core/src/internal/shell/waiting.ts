@@ -25,6 +25,9 @@ const MERGE_FOR = 250
 const WAKE_INTERVAL = 5000
 const MAX_WAKE_LINES = 20
 
+/** A wait on many sessions adds its patterns to this many that each awaits already. */
+const MAX_AWAITED = 4
+
 export interface WaitingParts {
   readonly table: Pick<SessionTable, "entries" | "withBackground" | "get">
   readonly changed: Notifier
@@ -98,7 +101,10 @@ export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny
       if (notices.length === 0 && !wasOver && !isLate) continue
       const matched = new Set(notices.flatMap((notice) => (notice._tag === "Matched" ? [notice.id] : [])))
       if (patterns.length > 0) {
-        for (const { told, begin } of running) told.add({ awaited: matched.has(begin.id) ? [] : patterns })
+        for (const { told, begin } of running) {
+          const others = told.seen().awaited.filter((source) => !patterns.includes(source))
+          told.add({ awaited: matched.has(begin.id) ? others : [...others.slice(0, MAX_AWAITED), ...patterns] })
+        }
         changed.notify()
       }
       return { notices, running: running.map(({ begin }) => begin.id) }

@@ -1,10 +1,11 @@
 import type * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as FiberHandle from "effect/FiberHandle"
+import * as HashMap from "effect/HashMap"
 import * as Option from "effect/Option"
-import * as Predicate from "effect/Predicate"
 import * as Redacted from "effect/Redacted"
 import * as Ref from "effect/Ref"
+import * as Schedule from "effect/Schedule"
 import type * as Scope from "effect/Scope"
 import * as Stream from "effect/Stream"
 import { type Action, Policy } from "@unified-exec/core/Policy"
@@ -12,17 +13,16 @@ import { runTool } from "@unified-exec/core/Tools"
 import { type Shell, UnifiedExec } from "@unified-exec/core/UnifiedExec"
 import type { ToolContext } from "./api.ts"
 import { type Line, requestsFor } from "./permissions.ts"
+import { afterTyping } from "./typedLines.ts"
+
+const UNTIL_WOKEN = { until: (isWoken: boolean) => isWoken, schedule: Schedule.spaced("1 second"), times: 3 }
 
 /** One conversation's shell. */
 export interface Conversation {
   /** As opencode expects, it throws the tool's error, or what opencode threw to refuse it. */
-  readonly call: (
-    tool: string,
-    args: unknown,
-    context: ToolContext
-  ) => Effect.Effect<{ readonly title: string; readonly output: string }>
-  /** Waits in the background for the next news, and gives it to `wake`. */
-  readonly sleep: (wake: (text: string) => Effect.Effect<unknown>) => Effect.Effect<unknown>
+  readonly call: (tool: string, args: unknown, context: ToolContext) => Effect.Effect<string>
+  /** Waits in the background for the next news, and gives it to `wake`, which tells whether that worked. */
+  readonly sleep: (wake: (text: string) => Effect.Effect<boolean>) => Effect.Effect<unknown>
   readonly stopSleeping: Effect.Effect<void>
 }
 
@@ -31,48 +31,44 @@ export const makeConversation = Effect.fnUntraced(function* (
   project: ReadonlyArray<string>
 ): Effect.fn.Return<Conversation, never, Scope.Scope> {
   const sleeping = yield* FiberHandle.make()
-  // A line that is typed in pieces is asked about as a whole.
-  const unsent = yield* Ref.make<ReadonlyMap<number, string>>(new Map())
+  const unfinished = yield* Ref.make(HashMap.empty<number, ReadonlyArray<string>>())
 
-  const lineOf = Effect.fnUntraced(function* (action: Action): Effect.fn.Return<Line> {
+  /** Gives what to ask about, and what to do if it is allowed. */
+  const lineOf = Effect.fnUntraced(function* (action: Action): Effect.fn.Return<readonly [Line, Effect.Effect<void>]> {
     const { cwd } = action
     const command = [action.command].flat().join(" ")
-    if (action._tag === "Write") {
-      const text = ((yield* Ref.get(unsent)).get(action.id) ?? "") + Redacted.value(action.input)
-      return { text: text.replaceAll("\r", "\n").trim() || command, cwd, extras: [] }
+    if (action._tag === "Exec") {
+      const variables = Object.entries(action.env).map(([name, value]) => `${name}=${value}`)
+      const unset = action.unset?.map((name) => `unset ${name}`) ?? []
+      return [
+        { texts: [command], cwd, extras: [...variables, ...unset, ...(action.shell ? [action.shell] : [])] },
+        Effect.void
+      ]
     }
-    const variables = Object.entries(action.env).map(([name, value]) => `${name}=${value}`)
-    return { text: command, cwd, extras: [...variables, ...(action.shell === undefined ? [] : [action.shell])] }
+    const before = Option.getOrElse(HashMap.get(yield* Ref.get(unfinished), action.id), () => [])
+    const typed = afterTyping(before, Redacted.value(action.input), action.keys)
+    const remember = typed.unfinished.length > 0 ? HashMap.set(action.id, typed.unfinished) : HashMap.remove(action.id)
+    return [
+      { texts: typed.readings.length > 0 ? typed.readings : [command], cwd, extras: [] },
+      Ref.update(unfinished, remember)
+    ]
   })
-
-  const remember = (action: Action): Effect.Effect<void> =>
-    Ref.update(unsent, (lines) => {
-      if (action._tag !== "Write") return lines
-      const typed = (lines.get(action.id) ?? "") + Redacted.value(action.input)
-      const rest = action.keys.some((key) => /^(enter|return|ctrl.c)$/i.test(key))
-        ? ""
-        : (typed.split(/[\r\n]/).at(-1) ?? "")
-      return new Map(
-        [...lines, [action.id, rest] as const].filter(([id, text]) => (id === action.id ? rest : text) !== "")
-      )
-    })
 
   const call: Conversation["call"] = Effect.fnUntraced(function* (tool, args, context) {
     const refusal = yield* Ref.make<Cause.UnknownError | undefined>(undefined)
     const decide = Effect.fnUntraced(
       function* (action: Action) {
-        for (const request of requestsFor(yield* lineOf(action), project)) {
+        const [line, onAllowed] = yield* lineOf(action)
+        for (const request of requestsFor(line, project)) {
           yield* Effect.tryPromise(() => context.ask(request))
         }
-        return yield* Effect.as(remember(action), Policy.allow)
+        return yield* Effect.as(onAllowed, Policy.allow)
       },
       Effect.catch((error) => Effect.as(Ref.set(refusal, error), Policy.deny("opencode refused")))
     )
-    const title = titleOf(tool, args)
     return yield* runTool(tool, args, context.callID).pipe(
       Effect.provideService(UnifiedExec, shell),
       Effect.provideService(Policy, { decide }),
-      Effect.map((output) => ({ title, output })),
       // opencode ends the turn when it gets back the error of a user who said no.
       Effect.catch((text) => Effect.flatMap(Ref.get(refusal), (error) => Effect.die(error?.cause ?? new Error(text))))
     )
@@ -81,9 +77,9 @@ export const makeConversation = Effect.fnUntraced(function* (
   return {
     call,
     sleep: (wake) =>
-      Stream.runHead(shell.wakeUps()).pipe(
-        Effect.flatMap(
-          Option.match({ onSome: (text) => Effect.uninterruptible(wake(text)), onNone: () => Effect.void })
+      shell.wakeUps().pipe(
+        Stream.runForEachWhile((text) =>
+          Effect.map(Effect.uninterruptible(Effect.repeat(wake(text), UNTIL_WOKEN)), (isWoken) => !isWoken)
         ),
         Effect.ignore,
         FiberHandle.run(sleeping, { onlyIfMissing: true })
@@ -91,6 +87,3 @@ export const makeConversation = Effect.fnUntraced(function* (
     stopSleeping: FiberHandle.clear(sleeping)
   }
 })
-
-const titleOf = (tool: string, args: unknown): string =>
-  Predicate.hasProperty(args, "cmd") && Predicate.isString(args.cmd) ? args.cmd : tool

@@ -36,7 +36,8 @@ export interface Part {
   readonly sessionID: string
   readonly messageID: string
   readonly callID?: string
-  readonly state?: { readonly status: string; readonly metadata?: object }
+  readonly tool?: string
+  readonly state?: { readonly status: string; readonly input?: object; readonly metadata?: object }
 }
 
 interface OfSession {
@@ -58,7 +59,7 @@ export interface Client {
           readonly parts: ReadonlyArray<{ readonly type: "text"; readonly text: string }>
         }
       }
-    ): Promise<unknown>
+    ): Promise<{ readonly error?: unknown }>
   }
 }
 
@@ -74,6 +75,9 @@ export interface Event {
     readonly sessionID?: string
     readonly info?: { readonly id: string }
     readonly part?: Part
+    /** Of a question to the user. */
+    readonly tool?: { readonly callID: string }
+    readonly metadata?: { readonly command?: string }
     readonly status?: { readonly type: string }
   }
 }
@@ -94,6 +98,7 @@ export interface Hooks {
     input: { toolID: string },
     output: { description: string; jsonSchema?: unknown }
   ) => Promise<void>
+  readonly "tool.execute.after": (input: { callID: string }, output: { output: string }) => Promise<void>
   readonly "chat.params": (input: { readonly message: UserMessage }) => Promise<void>
   readonly event: (input: { readonly event: Event }) => Promise<void>
   readonly dispose: () => Promise<void>

@@ -9,7 +9,8 @@ const CHANGES_DIRECTORY = ["cd", "chdir", "popd", "pushd"]
 const TAKES_PATHS = [...CHANGES_DIRECTORY, "rm", "cp", "mv", "mkdir", "touch", "chmod", "chown", "cat"]
 
 export interface Line {
-  readonly text: string
+  /** Each way to read it. The first is shown. */
+  readonly texts: ReadonlyArray<string>
   readonly cwd: string
   /** Whatever else decides what runs, such as a variable. Each must be allowed as if it were a command. */
   readonly extras: ReadonlyArray<string>
@@ -44,8 +45,13 @@ const pathsIn = ({ words: [name = "", ...args] }: Found, cwd: string): Array<str
     .filter((word) => !/^[-+]|[$`]/.test(word))
     .map((word) => directoryOf(absolute(cwd, word)))
 
-export const requestsFor = ({ text, cwd, extras }: Line, project: ReadonlyArray<string>): Array<PermissionRequest> => {
-  const commands = commandsIn(text)
+/** A program with its subcommand, such as `git status *`, or else this very command. */
+const alwaysFor = ({ text, words: [name, subcommand = ""] }: Found): string =>
+  /^[a-z][a-z-]*$/.test(subcommand) ? `${name} ${subcommand} *` : text
+
+export const requestsFor = ({ texts, cwd, extras }: Line, project: ReadonlyArray<string>): Array<PermissionRequest> => {
+  const [text = ""] = texts
+  const commands = texts.flatMap(commandsIn)
   const directories = [...new Set([cwd, ...commands.flatMap((command) => pathsIn(command, cwd))])].filter(
     (directory) => !project.some((root) => isInside(directory, root))
   )
@@ -61,7 +67,7 @@ export const requestsFor = ({ text, cwd, extras }: Line, project: ReadonlyArray<
     {
       permission: "bash",
       patterns: [...new Set([...asked.map((command) => command.text), ...extras])],
-      always: asked.flatMap(({ words }) => (words.length === 0 ? [] : [`${words.slice(0, 2).join(" ")} *`])),
+      always: asked.map(alwaysFor),
       metadata: { command: [...extras, text].join(" ") }
     }
   ]

@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
+import * as Predicate from "effect/Predicate"
 import * as RcMap from "effect/RcMap"
 import * as Ref from "effect/Ref"
 import * as Scope from "effect/Scope"
@@ -9,14 +10,11 @@ import * as RemoteShell from "@unified-exec/core/RemoteShell"
 import { strict, tools } from "@unified-exec/core/Tools"
 import { hostEnvironment } from "../process/environment.ts"
 import { overTransientHost } from "../remote/localHost.ts"
-import type { Client, Event, Hooks, PluginInput, Tool, UserMessage } from "./api.ts"
+import type { Client, Event, Hooks, PluginInput, Tool, ToolContext, UserMessage } from "./api.ts"
 import { type Conversation, makeConversation } from "./Conversation.ts"
-import { makeLiveOutput } from "./LiveOutput.ts"
+import { makeLiveView } from "./LiveView.ts"
 
 export type Options = Pick<RemoteShell.Options, "sandbox" | "passEnv" | "profile" | "limits">
-
-/** opencode would cut a longer reply again, and lose its end. */
-const LIMITS = { maxOutputTokens: 10_000 }
 
 const NAMES = tools.map(({ name }) => name)
 
@@ -29,12 +27,15 @@ const mayUseOurs = async (client: Client, agent: string): Promise<boolean> => {
   return last?.action !== "deny"
 }
 
+const titleOf = (tool: string, args: unknown): string =>
+  Predicate.hasProperty(args, "cmd") && Predicate.isString(args.cmd) ? args.cmd : tool
+
 const makeHooks = Effect.fnUntraced(function* ({ client, directory, worktree }: PluginInput, options: Options) {
   // Outside a repository the work tree is the root.
   const project = worktree === "/" ? [directory] : [directory, worktree]
   const transport = yield* overTransientHost
   const connect = Effect.suspend(() =>
-    RemoteShell.make(transport, { limits: LIMITS, ...options, cwd: directory, env: hostEnvironment() })
+    RemoteShell.make(transport, { ...options, cwd: directory, env: hostEnvironment() })
   )
 
   const setup = yield* Effect.flatMap(connect, ({ shell }) => shell.setup).pipe(
@@ -49,7 +50,7 @@ const makeHooks = Effect.fnUntraced(function* ({ client, directory, worktree }: 
     Effect.cached
   )
 
-  const live = yield* makeLiveOutput(client)
+  const live = yield* makeLiveView(client, NAMES)
   const conversations = yield* RcMap.make<string, Conversation, RemoteShell.ConnectError, Scope.Scope>({
     lookup: () => Effect.flatMap(connect, ({ shell }) => makeConversation(shell, project)),
     idleTimeToLive: Infinity
@@ -69,16 +70,21 @@ const makeHooks = Effect.fnUntraced(function* ({ client, directory, worktree }: 
     // The same agent goes on, and so the same rules hold.
     const { agent, model } = message
     yield* (yield* conversationOf(id)).sleep((text) =>
-      Effect.promise(() =>
-        client.session.promptAsync({
-          path,
-          body: { agent, model, variant: model.variant, parts: [{ type: "text", text }] }
-        })
+      Effect.match(
+        Effect.tryPromise(() =>
+          client.session.promptAsync({
+            path,
+            body: { agent, model, variant: model.variant, parts: [{ type: "text", text }] }
+          })
+        ),
+        { onSuccess: ({ error }) => error === undefined, onFailure: () => false }
       )
     )
   })
 
-  const onEvent = Effect.fnUntraced(function* ({ type, properties: { sessionID, info, status, part } }: Event) {
+  const onEvent = Effect.fnUntraced(function* ({ type, properties }: Event) {
+    const { sessionID, info, status, part, tool, metadata } = properties
+    if (type === "permission.asked" && tool) return yield* live.show(tool.callID, metadata?.command ?? "", "")
     if (part !== undefined) return yield* live.onPart(part)
     const id = sessionID ?? info?.id
     if (id === undefined) return
@@ -93,21 +99,31 @@ const makeHooks = Effect.fnUntraced(function* ({ client, directory, worktree }: 
   const chooseTools = Effect.fnUntraced(function* (message: UserMessage) {
     const isOn = (yield* setup) !== undefined
     yield* Ref.update(lastMessages, (all) => new Map(all).set(message.sessionID, message))
-    const hidden = isOn && (yield* Effect.promise(() => mayUseOurs(client, message.agent))) ? ["bash"] : NAMES
+    const usesOurs = isOn && (yield* Effect.promise(() => mayUseOurs(client, message.agent)))
+    // opencode's own bash is in no sandbox.
+    const hidden = [...(usesOurs ? [] : NAMES), ...(usesOurs || options.sandbox ? ["bash"] : [])]
     message.tools = { ...message.tools, ...Object.fromEntries(hidden.map((name) => [name, false])) }
+  })
+
+  // opencode keeps only the first 2,000 lines of a reply. Ours have a budget already, and their ends matter most.
+  const uncut = new Map<string, string>()
+
+  const execute = Effect.fnUntraced(function* (name: string, args: unknown, context: ToolContext) {
+    const { sessionID, callID = "" } = context
+    const title = titleOf(name, args)
+    const output = yield* (yield* conversationOf(sessionID)).call(name, args, context).pipe(
+      Effect.provideService(Progress, (latest) => live.show(callID, title, latest)),
+      Effect.onExit((exit) => (Exit.hasInterrupts(exit) ? Effect.void : live.restore(callID)))
+    )
+    uncut.set(callID, output)
+    return { title, output }
   })
 
   const runPromise = Effect.runPromiseWith(yield* Effect.context())
   const toTool = (tool: (typeof tools)[number]): Tool => ({
     description: tool.description,
     args: strict(tool).inputSchema.properties,
-    execute: (args, context) =>
-      runPromise(
-        Effect.flatMap(conversationOf(context.sessionID), ({ call }) => call(tool.name, args, context)).pipe(
-          Effect.provideService(Progress, (latest) => live.show(context.callID ?? "", latest))
-        ),
-        { signal: context.abort }
-      )
+    execute: (args, context) => runPromise(execute(tool.name, args, context), { signal: context.abort })
   })
 
   return {
@@ -118,6 +134,10 @@ const makeHooks = Effect.fnUntraced(function* ({ client, directory, worktree }: 
       if (tool === undefined || real === undefined) return
       const { description, inputSchema } = tool.describe(real)
       Object.assign(output, { description, jsonSchema: inputSchema })
+    },
+    "tool.execute.after": async ({ callID }, result) => {
+      result.output = uncut.get(callID) ?? result.output
+      uncut.delete(callID)
     },
     "chat.params": ({ message }) => runPromise(chooseTools(message)),
     event: ({ event }) => runPromise(Effect.ignoreCause(inOrder.withPermit(onEvent(event))))

@@ -17,6 +17,8 @@ export interface Platform {
 /** Their streams and event loops differ from Node's, and would lose output. */
 const OTHER_RUNTIMES = { bun: "Bun", deno: "Deno" }
 
+const MIN_NODE = 22
+
 export const detectPlatform: Effect.Effect<Platform, SpawnFailed> = Effect.gen(function* () {
   if (process.platform === "win32") return yield* unsupported("Windows is unsupported. Run the host in WSL.")
   for (const [key, name] of Object.entries(OTHER_RUNTIMES)) {
@@ -24,6 +26,9 @@ export const detectPlatform: Effect.Effect<Platform, SpawnFailed> = Effect.gen(f
     return yield* unsupported(
       `Commands cannot be started from ${name}. Run this program on Node, or use a host that does: NodeRemoteShell.layer({ durable: true }), or the option remote of openShell.`
     )
+  }
+  if (parseInt(process.versions.node) < MIN_NODE) {
+    return yield* unsupported(`This is Node ${process.versions.node}, and commands need 22.19 or later.`)
   }
   yield* Effect.try({
     try: libc,

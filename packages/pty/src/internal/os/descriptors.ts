@@ -72,13 +72,13 @@ export const openPipe = (): Pipe => {
 }
 
 /** Both ends can be read and written. */
-export const openSocketPair = (): readonly [PipeEnd, PipeEnd] => {
+export const openSocketPair = (): Pipe => {
   const ends = new Int32Array(2)
   const flags = process.platform === "linux" ? LINUX_O_CLOEXEC : 0
   if (libc().socketpair(AF_UNIX, SOCK_STREAM | flags, 0, ends) === -1) throw systemError("socketpair")
   ends.forEach(setCloseOnExec)
   const [first = -1, second = -1] = ends
-  return [new PipeEnd(first), new PipeEnd(second)]
+  return { reader: new PipeEnd(first), writer: new PipeEnd(second) }
 }
 
 export const duplicate = (fd: number): PipeEnd => {

@@ -4,7 +4,7 @@ import type * as Scope from "effect/Scope"
 import { HostUnavailable } from "@unified-exec/core/Errors"
 import type { Entrance, Transport } from "@unified-exec/core/RemoteShell"
 import { type ChildProcess, spawn } from "node:child_process"
-import { closeSync, existsSync, openSync, readFileSync, realpathSync } from "node:fs"
+import { closeSync, existsSync, openSync, readFileSync, realpathSync, rmSync } from "node:fs"
 import type { Socket } from "node:net"
 import { dirname, join } from "node:path"
 import { attempt, errorMessage } from "../os/errors.ts"
@@ -75,6 +75,8 @@ export const connectToLocalHost = Effect.fnUntraced(function* (
 export const overTransientHost: Effect.Effect<Transport, never, Scope.Scope> = Effect.gen(function* () {
   const path = join(dirname(localHostSocket()), `${crypto.randomUUID().slice(0, 13)}.sock`)
   const hosts: Array<ChildProcess> = []
+  // One that never started cannot remove it.
+  yield* Effect.addFinalizer(() => Effect.sync(() => rmSync(`${path}.log`, { force: true })))
   yield* Effect.addFinalizer(() => Effect.sync(() => hosts.forEach(({ stdin }) => stdin?.destroy())))
   const start = (): ChildProcess => {
     const host = hosts.find(isRunning) ?? startHost(path, "--transient")

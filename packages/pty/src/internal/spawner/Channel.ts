@@ -43,12 +43,13 @@ interface Ends {
   readonly fromChild?: PipeEnd
 }
 
-const openEnds = ({ input, output }: Slot): Ends => {
+/** Children that Node starts expect a socket beyond stderr. */
+const openEnds = ({ input, output }: Slot, fd: number): Ends => {
   if (input === undefined || output === undefined) {
-    const { reader, writer } = openPipe()
+    const { reader, writer } = fd > 2 ? openSocketPair() : openPipe()
     return input ? { child: reader, toChild: writer } : { child: writer, fromChild: reader }
   }
-  const [child, fromChild] = openSocketPair()
+  const { reader: fromChild, writer: child } = openSocketPair()
   try {
     return { child, fromChild, toChild: duplicate(fromChild.fd) }
   } catch (error) {
@@ -60,12 +61,13 @@ const openEnds = ({ input, output }: Slot): Ends => {
 /** The scope closes the ends that are left if the command does not start. */
 export const prepareChannel = Effect.fnUntraced(function* (
   slot: Slot,
+  fd: number,
   fail: Fail
 ): Effect.fn.Return<Prepared, PlatformError, Scope.Scope> {
   const { input, output, inherits } = slot
   if (input === undefined && output === undefined) return { fd: inherits, connect: Effect.succeed(NO_CHANNEL) }
   const { child, toChild, fromChild } = yield* Effect.acquireRelease(
-    Effect.try({ try: () => openEnds(slot), catch: (error) => fail("spawn", error) }),
+    Effect.try({ try: () => openEnds(slot, fd), catch: (error) => fail("spawn", error) }),
     (ends) => Effect.sync(() => [ends.child, ends.toChild, ends.fromChild].forEach((end) => end?.close()))
   )
 

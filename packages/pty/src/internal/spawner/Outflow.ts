@@ -1,3 +1,4 @@
+import * as Arr from "effect/Array"
 import * as Cause from "effect/Cause"
 import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
@@ -20,6 +21,14 @@ export interface Outflow {
   /** What has not been read is dropped, and readers fail. */
   readonly close: () => void
 }
+
+/** Reads that follow each other in a slab are one chunk, so that a reader who takes just one gets all that was waiting. */
+const joined = (reads: Arr.NonEmptyReadonlyArray<Uint8Array>): Uint8Array =>
+  Buffer.from(
+    reads[0].buffer,
+    reads[0].byteOffset,
+    reads.reduce((sum, { length }) => sum + length, 0)
+  )
 
 /** Takes over the descriptor. */
 export const makeOutflow = Effect.fnUntraced(function* (
@@ -49,12 +58,14 @@ export const makeOutflow = Effect.fnUntraced(function* (
   socket.read(0)
 
   const closed = (): PlatformError => fail(new Error("The command's scope closed before its output was read"))
-  const take = Effect.tap(Queue.takeAll(chunks), (taken) =>
-    Effect.sync(() => {
-      if (unread >= MAX_UNREAD) socket.resume()
-      for (const { length } of taken) unread -= length
-    })
-  )
+  const take = Effect.map(Queue.takeAll(chunks), (taken) => {
+    if (unread >= MAX_UNREAD) socket.resume()
+    for (const { length } of taken) unread -= length
+    return Arr.map(
+      Arr.groupWith(taken, (a, b) => a.buffer === b.buffer),
+      joined
+    )
+  })
   return {
     stream: Stream.fromPull(Effect.succeed(Effect.suspend(() => (isClosed ? Exit.fail(closed()) : take)))),
     close: () => {

@@ -34,7 +34,7 @@ export interface Stage {
   /** Completes after the exit, or fails if the sandbox objects. Absent without one. */
   readonly verdict: Effect.Effect<unknown, PlatformError> | undefined
   readonly kill: (options?: ChildProcess.KillOptions) => Effect.Effect<void, PlatformError>
-  /** One that is not referenced outlives its scope and the host. */
+  /** One that is not referenced outlives its scope and the host, unless it is in a sandbox. */
   readonly setReferenced: (isReferenced: boolean) => Effect.Effect<void>
 }
 
@@ -53,7 +53,7 @@ export const startStage = Effect.fnUntraced(function* (
   const confining = { env: {}, stdio: { _tag: "Pipe", stdin: true }, descriptors: slots.length } as const
   const { launch: confined, monitor, breach } = yield* toStart(confine(planned, confining))
   const { launch, afterStart } = mark(confined, tree.id)
-  const prepared = yield* Effect.forEach(slots, (slot) => prepareChannel(slot, fail))
+  const prepared = yield* Effect.forEach(slots, (slot, fd) => prepareChannel(slot, fd, fail))
 
   // Node knows how to pass on any descriptor, and how to share the host's terminal, which no sandbox may.
   const detached = options.detached !== false || sandbox !== undefined
@@ -124,9 +124,9 @@ export const startStage = Effect.fnUntraced(function* (
     verdict: objection && Effect.catch(Effect.raceFirst(objection, breached), refuse),
     kill,
     setReferenced: (is) =>
-      Effect.map(Ref.set(isReferenced, is), () => {
+      Effect.map(Ref.set(isReferenced, is || sandbox !== undefined), () => {
         child.keepHostAlive(is)
-        tree.spare(!is)
+        if (sandbox === undefined) tree.spare(!is)
       })
   }
 }, Effect.uninterruptible)

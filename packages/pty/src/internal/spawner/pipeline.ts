@@ -1,5 +1,6 @@
 /** A command or a pipeline, as the handle that Effect's programs use. */
 import { flattenCommand } from "@effect/platform-node-shared/NodeChildProcessSpawner"
+import * as Arr from "effect/Array"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
@@ -66,14 +67,13 @@ export const spawnPipeline = Effect.fnUntraced(function* (
     return stage
   })
 
-  let [lastCommand] = commands
-  const first = yield* run(lastCommand, yield* slotsOf(lastCommand.options), pipeOptions[0])
+  const first = yield* run(commands[0], yield* slotsOf(commands[0].options), pipeOptions[0])
   const stages = [first]
   for (const [index, standard] of commands.slice(1).entries()) {
     const pipe = pipeOptions[index] ?? {}
     const source = outputOf(stages[index] ?? first, forwardedBy(pipe))
     const slots = feeding(yield* slotsOf(standard.options), ChildProcess.parseFdName(pipe.to ?? "stdin") ?? 0, source)
-    stages.push(yield* run((lastCommand = standard), slots, pipeOptions[index + 1]))
+    stages.push(yield* run(standard, slots, pipeOptions[index + 1]))
   }
   const last = stages.at(-1) ?? first
 
@@ -91,7 +91,9 @@ export const spawnPipeline = Effect.fnUntraced(function* (
     exitCode: Effect.flatMap(exitStatus, (status) =>
       status._tag === "Exited"
         ? Effect.succeed(status.code)
-        : Effect.fail(failuresOf(lastCommand)("exitCode", new Error(`The process was ended by ${status.signal}`)))
+        : Effect.fail(
+            failuresOf(Arr.lastNonEmpty(commands))("exitCode", new Error(`The process was ended by ${status.signal}`))
+          )
     ),
     isRunning: Effect.sync(() => !Deferred.isDoneUnsafe(last.exited)),
     kill: (options) =>

@@ -49,6 +49,22 @@ export const makeTrees = Effect.fnUntraced(function* (
   const trees = new Set<Tree>()
   const spared = new WeakSet<Tree>()
   const followedIds = (): Set<number> => new Set([...trees].flatMap((tree) => (spared.has(tree) ? [] : [...tree.ids])))
+  const spare = (tree: Tree, isSpared: boolean): void => {
+    if (marks) watchdog.spare(marks.limitsFor(tree.id).soft, isSpared)
+    if (isSpared) spared.add(tree)
+    else spared.delete(tree)
+    watchdog[isSpared ? "forget" : "follow"](tree.ids)
+  }
+
+  /** Spared trees whose scopes have closed. They can still be killed, and so are kept up to date until they are empty. */
+  const unowned = new Set<Tree>()
+  const forget = (tree: Tree): void => {
+    if (spared.has(tree)) spare(tree, false)
+    trees.delete(tree)
+    unowned.delete(tree)
+    watchdog.forget(tree.ids)
+  }
+
   const lastId = yield* Ref.make(0)
   const lastCensusBegan = yield* Ref.make(-Infinity)
   const oneCensus = yield* Semaphore.make(1)
@@ -71,6 +87,7 @@ export const makeTrees = Effect.fnUntraced(function* (
     const ids = followedIds()
     watchdog.forget(idsBefore.difference(ids))
     watchdog.follow(ids.difference(idsBefore))
+    for (const tree of unowned) if (tree.isEmpty) forget(tree)
     yield* noteLooseGroups
     yield* Ref.set(lastCensusBegan, beganAt)
   })
@@ -95,10 +112,7 @@ export const makeTrees = Effect.fnUntraced(function* (
     yield* watchdog.ensure
     const tree = new Tree(yield* Ref.updateAndGet(lastId, (id) => (id % (MAX_TREE_ID - 1)) + 1))
     yield* Effect.addFinalizer(() =>
-      Effect.sync(() => {
-        trees.delete(tree)
-        watchdog.forget(tree.ids)
-      })
+      Effect.sync(() => (spared.has(tree) && !tree.isEmpty ? void unowned.add(tree) : forget(tree)))
     )
     trees.add(tree)
     const tracked: TrackedTree = {
@@ -111,15 +125,11 @@ export const makeTrees = Effect.fnUntraced(function* (
         const { ids } = tree
         tree.reaped(table.hasNoneAfter)
         if (tree.isEmpty) watchdog.forget(ids)
-        else hasLooseGroups.openUnsafe()
+        if (!tree.isEmpty) hasLooseGroups.openUnsafe()
+        else if (unowned.has(tree)) forget(tree)
       },
       terminate: (signal, grace, beforeGrace) => terminateTree(tree, refresh, signal, grace, beforeGrace),
-      spare: (isSpared) => {
-        if (marks) watchdog.spare(marks.limitsFor(tree.id).soft, isSpared)
-        if (isSpared) spared.add(tree)
-        else spared.delete(tree)
-        watchdog[isSpared ? "forget" : "follow"](tree.ids)
-      }
+      spare: (isSpared) => spare(tree, isSpared)
     }
     return tracked
   })
