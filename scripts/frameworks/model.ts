@@ -26,7 +26,9 @@ export interface Turn {
 export interface Model {
   readonly url: string
   readonly next: () => Promise<Turn>
-  /** Answers with a tool call, and gives the turn that has its result. */
+  /** Answers with a tool call. */
+  readonly ask: (turn: Turn, name: string, args: object) => void
+  /** The same, and gives the turn that has its result. */
   readonly call: (turn: Turn, name: string, args: object) => Promise<Turn>
   /** Answers with text, which ends the agent's work. */
   readonly finish: (turn: Pick<Turn, "response">) => void
@@ -58,7 +60,7 @@ export const startModel = async (): Promise<Model> => {
 
   const next = async (): Promise<Turn> =>
     turns.shift() ?? once(arrivals, "turn", { signal: AbortSignal.timeout(PATIENCE) }).then(next)
-  const call: Model["call"] = ({ response }, name, args) => {
+  const ask: Model["ask"] = ({ response }, name, args) => {
     const request = {
       index: 0,
       id: crypto.randomUUID(),
@@ -66,7 +68,10 @@ export const startModel = async (): Promise<Model> => {
       function: { name, arguments: JSON.stringify(args) }
     }
     answer(response, { tool_calls: [request] }, "tool_calls")
+  }
+  const call: Model["call"] = (...request) => {
+    ask(...request)
     return next()
   }
-  return { url: `http://127.0.0.1:${typeof address === "object" ? address?.port : ""}/v1`, next, call, finish }
+  return { url: `http://127.0.0.1:${typeof address === "object" ? address?.port : ""}/v1`, next, ask, call, finish }
 }

@@ -96,16 +96,14 @@ const allowed = model.call(turn, "exec_command", { cmd: "mkdir allowed" })
 await eventually("the command is shown", async () => (await history()).includes('{"command":"mkdir allowed"}'))
 await reply("once")
 // A user who says no ends the turn, so this call never gets a result.
-model.call(await allowed, "exec_command", { cmd: "mkdir denied" }).catch(() => {})
+model.ask(await allowed, "exec_command", { cmd: "mkdir denied" })
 await reply("reject")
 await eventually("idle", isIdle)
 assert.deepEqual([existsSync("allowed"), existsSync("denied")], [true, false])
 
 // After a turn that is stopped in the middle of a call, too, the history has the model's own calls.
 await ask(`/session/${id}/prompt_async`, { parts: [{ type: "text", text: "Again." }] })
-model
-  .call(await model.next(), "exec_command", { cmd: "echo stop me; sleep 600", yield_time_ms: 30_000 })
-  .catch(() => {})
+model.ask(await model.next(), "exec_command", { cmd: "echo stop me; sleep 600", yield_time_ms: 30_000 })
 await eventually("live output", async () => (await history()).includes('"output":"stop me"'))
 await ask(`/session/${id}/abort`, {})
 await eventually(
