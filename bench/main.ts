@@ -18,42 +18,49 @@ import { CODEX_VERSION, enterCodexNamespace } from "./peers/codexInstall.ts"
 import { type Result, runJob } from "./support/Job.ts"
 import { chart, markdown } from "./support/report.ts"
 
-const JOBS = [
+/** These are on the page of figures. */
+const COMPARISONS = [
   everydayTasks,
-  everyInterface,
   shortCommand,
-  largeHost,
-  crowdedMachine,
-  closingTerminals,
-  manyJobs,
   roundTrip,
-  shellCommand,
-  guessedPrompts,
-  wholeResult,
-  manyWatched,
   pipeFlood,
-  longFlood,
-  floodMemory,
-  memoryBudget,
   terminalFlood,
-  wakeUp,
-  search,
-  searchFrames,
-  awkwardTime,
-  awkwardStall,
-  idleSessions,
-  longWaits,
-  importTime,
-  mcpServer,
+  shellCommand,
+  wholeResult,
+  spawnerShort,
+  spawnerFlood,
+  everyInterface,
   remoteCall,
   remoteFollow,
   keystroke,
   clusterCall,
   failover,
-  spawnerShort,
-  spawnerFlood,
-  sandbox
+  sandbox,
+  floodMemory,
+  idleSessions,
+  guessedPrompts
 ]
+
+/** These only guard against regressions. */
+const GUARDS = [
+  largeHost,
+  crowdedMachine,
+  closingTerminals,
+  manyJobs,
+  manyWatched,
+  longFlood,
+  memoryBudget,
+  wakeUp,
+  search,
+  searchFrames,
+  awkwardTime,
+  awkwardStall,
+  longWaits,
+  importTime,
+  mcpServer
+]
+
+const JOBS = [...COMPARISONS, ...GUARDS]
 
 const { values: flags, positionals: names } = parseArgs({
   allowPositionals: true,
@@ -67,7 +74,8 @@ const { values: flags, positionals: names } = parseArgs({
 const unknown = names.find((name) => !JOBS.some((job) => job.name === name))
 if (unknown !== undefined)
   throw new Error(`There is no job "${unknown}". The jobs are ${JOBS.map(({ name }) => name).join(", ")}.`)
-if (flags.publish && (!flags.codex || names.length > 0)) throw new Error("--publish needs --codex, and all the jobs.")
+if (flags.publish && (!flags.codex || names.length > 0))
+  throw new Error("--publish needs --codex, and chooses its own jobs.")
 if (flags.codex) enterCodexNamespace()
 process.env["SHELL"] = "/bin/bash"
 
@@ -92,7 +100,9 @@ const machine =
 
 const results: Array<Result> = []
 if (!flags.json) console.log(`${machine}\n`)
-for (const job of JOBS.filter(({ name }) => names.length === 0 || names.includes(name))) {
+for (const job of (flags.publish ? COMPARISONS : JOBS).filter(
+  ({ name }) => names.length === 0 || names.includes(name)
+)) {
   const result = await runAlone(job.name)
   results.push(result)
   if (!flags.json) console.log(`${markdown(result)}\n`)
@@ -101,7 +111,9 @@ if (flags.json) console.log(JSON.stringify({ machine, results }, undefined, 2))
 
 if (flags.publish) {
   const page = new URL("../docs/performance.md", import.meta.url)
-  const figures = [`Measured on ${machine}.`, ...results.map(markdown)].join("\n\n")
+  const figures = [`Measured on ${machine}.`, ...results.map((result) => markdown({ ...result, targets: [] }))].join(
+    "\n\n"
+  )
   writeFileSync(
     page,
     readFileSync(page, "utf8").replace(

@@ -6,6 +6,8 @@ const figure = (value: number): string =>
 const table = (head: ReadonlyArray<string>, rows: ReadonlyArray<ReadonlyArray<string>>): string =>
   [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n")
 
+const isCrossed = (contenders: Result["contenders"]): boolean => contenders.every(({ name }) => name.includes(" / "))
+
 /** Contenders that are named "row / column" make a table of their medians. */
 const crossTable = (contenders: Result["contenders"]): string => {
   const cells = contenders.map(({ name, median }) => ({ keys: name.split(" / "), median }))
@@ -22,8 +24,8 @@ const crossTable = (contenders: Result["contenders"]): string => {
 
 export const markdown = ({ title, unit, contenders, targets }: Result): string =>
   [
-    `### ${title}`,
-    contenders.every(({ name }) => name.includes(" / "))
+    `### ${title}${isCrossed(contenders) && unit !== "" ? `, in ${unit}` : ""}`,
+    isCrossed(contenders)
       ? crossTable(contenders)
       : table(
           ["", `Median, ${unit}`, "Middle half"],
@@ -37,25 +39,32 @@ export const markdown = ({ title, unit, contenders, targets }: Result): string =
     .trimEnd()
 
 const BARS = [
-  ["MCP server", "unified-exec", "#2f81f7"],
-  ["Codex", "Codex", "#8b949e"]
+  ["Our", "unified-exec", "#2f81f7"],
+  ["Codex's", "Codex", "#8b949e"]
 ] as const
 
-/** Our MCP server beside Codex, for each job that both ran. */
+const MEASURES = [
+  ["calls", "Model calls"],
+  ["tokens", "Tokens of arguments and replies"]
+] as const
+
+/** What the everyday tasks cost, beside Codex. */
 export const chart = (results: ReadonlyArray<Result>): string => {
-  const jobs = results.filter(({ contenders }) => contenders.some(({ name }) => name === "Codex"))
-  const rows = jobs.flatMap(({ title, unit, contenders }, job) => {
-    const medians = BARS.map(([key]) => contenders.find(({ name }) => name === key)?.median ?? 0)
+  const contenders = results.find(({ name }) => name === "tasks")?.contenders ?? []
+  const rows = MEASURES.flatMap(([measure, title], job) => {
+    const medians = BARS.map(
+      ([whose]) => contenders.find(({ name }) => name === `All / ${whose} ${measure}`)?.median ?? 0
+    )
     const top = 18 + job * 68
     return [
-      `<text x="0" y="${top}" font-weight="600">${title.replaceAll("`", "")}</text>`,
+      `<text x="0" y="${top}" font-weight="600">${title}</text>`,
       ...BARS.map(([, label, colour], bar) => {
         const value = medians[bar] ?? 0
         const width = Math.max(2, Math.round((380 * value) / Math.max(...medians)))
         const y = top + 8 + bar * 19
-        return `<text x="0" y="${y + 12}">${label}</text><rect x="96" y="${y}" width="${width}" height="15" rx="2" fill="${colour}"/><text x="${102 + width}" y="${y + 12}">${figure(value)} ${unit}</text>`
+        return `<text x="0" y="${y + 12}">${label}</text><rect x="96" y="${y}" width="${width}" height="15" rx="2" fill="${colour}"/><text x="${102 + width}" y="${y + 12}">${value.toLocaleString("en")}</text>`
       })
     ]
   })
-  return `<svg xmlns="http://www.w3.org/2000/svg" width="560" height="${jobs.length * 68 + 4}" font-family="sans-serif" font-size="13" fill="#768390" role="img" aria-label="Time beside Codex; shorter is better">\n${rows.join("\n")}\n</svg>\n`
+  return `<svg xmlns="http://www.w3.org/2000/svg" width="560" height="${MEASURES.length * 68 + 4}" font-family="sans-serif" font-size="13" fill="#768390" role="img" aria-label="Calls and tokens beside Codex; shorter is better">\n${rows.join("\n")}\n</svg>\n`
 }
