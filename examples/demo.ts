@@ -2,7 +2,9 @@
 import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
 import { type Event, Pause, type Reply, UnifiedExec, Until } from "@unified-exec/core"
 import { NodeUnifiedExec } from "@unified-exec/pty"
-import { Console, Duration, Effect, Fiber, Stream } from "effect"
+import * as NodeRemoteShell from "@unified-exec/pty/NodeRemoteShell"
+import * as NodeShellServer from "@unified-exec/pty/NodeShellServer"
+import { Console, Duration, Effect, Fiber, Redacted, Stream } from "effect"
 
 const heading = (text: string): Effect.Effect<void> => Console.log(`\n# ${text}`)
 
@@ -26,16 +28,34 @@ const repl = Effect.gen(function* () {
   }
 })
 
-const slowCommand = Effect.gen(function* () {
+const severalJobs = Effect.gen(function* () {
   const shell = yield* UnifiedExec
-  yield* heading("A slow command, polled to its end")
-  let reply = yield* Effect.tap(
-    shell.exec({ cmd: 'for n in 1 2 3; do echo "step $n"; sleep 1; done', shell: "sh", wait: 300 }),
-    show
+  yield* heading("Three jobs, and one wait for whichever has news")
+  const jobs = ["sleep 2; exit 3", "sleep 1; echo ERROR db down; sleep 600", "sleep 600"]
+  const started = yield* Effect.forEach(jobs, (cmd) => shell.exec({ cmd, wait: 250 }), { concurrency: "unbounded" })
+  const ids = started.map(({ id }) => id)
+  yield* shell.wakeUps({ ids, until: Until.pattern("ERROR"), interval: 0 }).pipe(
+    Stream.take(2),
+    Stream.runForEach((text) => Console.log(`  ${text}`))
   )
-  while (reply.status._tag === "Running")
-    reply = yield* Effect.tap(shell.poll(reply.id, { until: Until.pattern("step") }), show)
+  yield* Effect.forEach(ids, (id) => shell.kill(id))
 })
+
+const survival = Effect.gen(function* () {
+  yield* heading("A session that outlives its client")
+  const token = Redacted.make(crypto.randomUUID())
+  const host = yield* NodeShellServer.make({ listen: { host: "127.0.0.1", port: 0, tokens: [{ secret: token }] } })
+  const asClient = Effect.provide(NodeRemoteShell.layer({ url: host.addresses, token, tenant: "demo" }), {
+    local: true
+  })
+
+  const cmd = 'n=0; while read line; do n=$((n + 1)); echo "line $n: $line"; done'
+  const type = (id: number, input: string) =>
+    UnifiedExec.use((shell) => Effect.flatMap(shell.write(id, { input, until: Until.pattern("\n") }), show))
+  const { id } = yield* asClient(UnifiedExec.use((shell) => shell.exec({ cmd, shell: "sh", stdin: true, wait: 250 })))
+  yield* asClient(type(id, "from a second client\n"))
+  yield* asClient(type(id, "and from a third\n"))
+}).pipe(Effect.scoped)
 
 const pause = Effect.gen(function* () {
   const shell = yield* UnifiedExec
@@ -85,7 +105,7 @@ const liveEvents = Effect.gen(function* () {
   yield* Fiber.join(printing)
 })
 
-Effect.all([repl, slowCommand, pause, flood, Effect.scoped(liveEvents)]).pipe(
+Effect.all([repl, severalJobs, survival, pause, flood, Effect.scoped(liveEvents)]).pipe(
   Effect.provide(NodeUnifiedExec.layer()),
   NodeRuntime.runMain
 )

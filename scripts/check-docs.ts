@@ -6,9 +6,19 @@ import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
 
 const root = dirname(import.meta.dirname)
-const pages = globSync(["*.md", "docs/*.md"], { cwd: root }).map((path) => ({
+const git = (...args: ReadonlyArray<string>): string => execFileSync("git", args, { cwd: root, encoding: "utf8" })
+
+/** With a revision, the programs are those of that release, which must still run. */
+const [revision] = process.argv.slice(2)
+const pages = (
+  revision === undefined
+    ? globSync(["*.md", "docs/*.md"], { cwd: root })
+    : git("ls-tree", "-r", "--name-only", revision, "README.md", "docs")
+        .split("\n")
+        .filter((path) => path.endsWith(".md"))
+).map((path) => ({
   path,
-  text: readFileSync(join(root, path), "utf8")
+  text: revision === undefined ? readFileSync(join(root, path), "utf8") : git("show", `${revision}:${path}`)
 }))
 
 const blocks = (language: string): Array<{ readonly name: string; readonly code: string }> =>
@@ -19,7 +29,7 @@ const blocks = (language: string): Array<{ readonly name: string; readonly code:
     }))
   )
 
-for (const { path, text } of pages) {
+for (const { path, text } of revision === undefined ? pages : []) {
   for (const [, target = ""] of text.matchAll(/]\((?!http|#)([^)#]+)/g)) {
     assert.ok(existsSync(join(root, dirname(path), target)), `${path} links to ${target}, which does not exist`)
   }
