@@ -12,6 +12,7 @@ import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import { InvalidInput } from "./Errors.ts"
 import { type Caller, makeCaller, type Surrounding } from "./internal/remote/Caller.ts"
+import { CallKeys } from "./internal/remote/CallKeys.ts"
 import type { Transport } from "./internal/remote/dial.ts"
 import { AskedWorkspace, type Enter, HelloLine, type Refusal, type TenantInfo } from "./internal/remote/handshake.ts"
 import { makeLink } from "./internal/remote/Link.ts"
@@ -75,20 +76,20 @@ export const make = Effect.fnUntraced(function* (
     return yield* new InvalidInput({ message: "join takes a tenant as it is, and so no cwd, env, passEnv or sandbox." })
   }
   const client = crypto.randomUUID()
-  const keys = { pending: new Set<number>(), settled: new Set<number>(), cancelled: new Set<number>() }
+  const keys = new CallKeys()
   const losses = yield* makeLosses(transport.name)
 
   let announced: ReadonlyArray<number> = []
   const hello = Effect.sync((): Enter => {
-    announced = [...keys.cancelled]
+    const { pending, cancelled } = keys.unsettled
+    announced = cancelled
     const workspace = join ? undefined : { cwd, env, passEnv, sandbox }
-    return { _tag: "Enter", client, tenant, workspace, pending: [...keys.pending], cancelled: announced }
+    return { _tag: "Enter", client, tenant, workspace, pending, cancelled }
   })
   const link = yield* makeLink(transport, {
     hello,
     patience: patience === undefined ? undefined : millis(patience),
-    onWelcome: (welcome) =>
-      Effect.map(losses.onWelcome(welcome), () => announced.forEach((key) => keys.cancelled.delete(key)))
+    onWelcome: (welcome) => Effect.map(losses.onWelcome(welcome), () => keys.confirmCancelled(announced))
   })
 
   // The pause and the caller each need the other.

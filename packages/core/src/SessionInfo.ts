@@ -22,3 +22,7 @@ export const SessionInfo = Schema.Struct({
   background: Schema.Boolean
 })
 export type SessionInfo = typeof SessionInfo.Type
+
+/** Nothing of it runs any more, and all its output has been read. */
+export const isOverAndRead = ({ status, background, unreadBytes }: SessionInfo): boolean =>
+  status._tag !== "Running" && !background && unreadBytes === 0

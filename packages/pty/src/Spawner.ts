@@ -26,9 +26,9 @@ import { makeSupervisor } from "./internal/tree/Supervisor.ts"
 export type Options = Pick<Workspace, "cwd" | "passEnv" | "sandbox">
 
 export const layer = (options: Options = {}): Layer.Layer<ChildProcessSpawner, InvalidInput | SpawnFailed> =>
-  Layer.effect(ChildProcessSpawner, makeSpawner(options))
+  Layer.effect(ChildProcessSpawner, makeService(options))
 
-const makeSpawner = Effect.fnUntraced(function* ({ sandbox, passEnv = [], ...options }: Options) {
+const makeService = Effect.fnUntraced(function* ({ sandbox, passEnv = [], ...options }: Options) {
   const platform = yield* detectPlatform
   const cwd = options.cwd === undefined ? undefined : yield* existingDirectory(options.cwd)
   const place = {

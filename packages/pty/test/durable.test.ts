@@ -130,6 +130,10 @@ it.skipIf(!has("python3"))("a Python variable and a dev server survive a SIGKILL
   assert.isTrue((await fetch(`http://127.0.0.1:${/port (\d+)/.exec(started)?.[1]}/`)).ok)
 
   const second = await connect()
+  assert.deepStrictEqual(
+    [first, second].map(({ client }) => client.getInstructions()?.includes("Sessions from earlier")),
+    [false, true]
+  )
   assert.match(await second.call("write_stdin", { session_id: python, chars: "x\n" }), /^42$/m)
   assert.match(
     await second.call("write_stdin", { session_id: idIn(started), wait_for: "GET" }),
@@ -139,9 +143,10 @@ it.skipIf(!has("python3"))("a Python variable and a dev server survive a SIGKILL
     await cli("list"),
     new RegExp(`^ID +TENANT +STATUS +AGE +TTY +COMMAND\n${python} +${home} +running +\\d+s +yes +python3 -q\n`)
   )
-  assert.include(await cli("kill", String(python)), "has ended")
+  const sleeper = idIn(await second.call("exec_command", { cmd: "echo up; sleep 600", wait_for: "up" }))
+  assert.lengthOf((await cli("kill", String(python), String(sleeper))).match(/has ended/g) ?? [], 2)
   assert.include(await second.call("kill_session", { session_id: idIn(started) }), `Note: Session ${python} exited`)
-  await second.call("write_stdin", { session_id: python })
+  for (const session_id of [python, sleeper]) await second.call("write_stdin", { session_id })
   await second.client.close()
 })
 

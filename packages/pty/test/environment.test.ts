@@ -243,6 +243,10 @@ describe("on a pipe", () => {
         const cmd = `${editing} rebase -qi HEAD~ >/dev/null 2>&1 && git rev-list --count HEAD`
         assert.strictEqual((yield* shell.exec({ cmd, cwd, wait })).text, count)
       }
+      for (const verb of ["commit --amend", "rebase -i HEAD~"]) {
+        const { text } = yield* shell.exec({ cmd: `${git} ${verb}`, cwd, wait })
+        assert.include(text, "An editor needs tty:true, so Git keeps the text of ")
+      }
       for (const cmd of ['sh -c "$EDITOR file"', "$EDITOR file", '"$VISUAL" file']) {
         assert.match((yield* shell.exec({ cmd, cwd, wait })).text, /an-editor-needs-tty:true: .*not found/)
       }

@@ -140,7 +140,10 @@ describe("--approve ask", () => {
       { action: "accept", content: { approve: false } }
     ]
     const { call, cwd } = await connect(flags, async (message) => answers[asked.push(message) - 1] ?? YES)
-    assert.match(await call("exec_command", { cmd: "touch a #\r\x1b[2Kls\u202e\nb", env: { X: "1" } }), /^ERROR Denied/)
+    assert.match(
+      await call("exec_command", { cmd: "touch a #\r\x1b[2Kls\u202e\nb", env: { X: "1", Y: null } }),
+      /^ERROR Denied/
+    )
     assert.match(await call("exec_command", { cmd: "touch a" }), /^ERROR Denied/)
     const session_id = idIn(await call("exec_command", { cmd: "bash --norc", tty: true }))
     assert.match(await call("write_stdin", { session_id, chars: "touch a\n" }), /^ERROR Denied/)
@@ -148,7 +151,7 @@ describe("--approve ask", () => {
     assert.deepStrictEqual(
       [asked[0], asked[3], asked.length],
       [
-        `Run this command?\ntouch a #␍␛[2Kls<U+202E>␊b\nDirectory: ${cwd}\nVariable: X=1`,
+        `Run this command?\ntouch a #␍␛[2Kls<U+202E>␊b\nDirectory: ${cwd}\nVariable: X=1\nUnset: Y`,
         `Send this to session ${session_id}?\ntouch a␊\nThe session runs: bash --norc`,
         4
       ]

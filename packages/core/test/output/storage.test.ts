@@ -186,6 +186,24 @@ describe("a disk", () => {
   )
 
   it.effect(
+    "that hangs in a write still gives back what it took before",
+    on(
+      flood,
+      function* (shell) {
+        const { id } = yield* shell.exec({ cmd })
+        yield* Effect.sleep(10_000)
+        assert.strictEqual(yield* assertEnds(shell, id, /^$/), output.length)
+      },
+      {
+        limits: small,
+        logStore: storeWith((file) => ({
+          write: (position, bytes) => (position < 30_000 ? file.write(position, bytes) : Effect.never)
+        }))
+      }
+    )
+  )
+
+  it.effect(
     "whose reads hang costs one grace, not one for each block",
     on(
       flood,

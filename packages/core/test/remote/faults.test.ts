@@ -355,3 +355,14 @@ it.effect(
     )
   })
 )
+
+it.effect(
+  "a client's maxPollWait also lowers a wait that is left at its default",
+  onNetwork(steps(forever), function* ({ connect }) {
+    const { shell } = yield* connect({ limits: { maxPollWait: 8000 } })
+    yield* shell.exec({ cmd, wait: 250 })
+    const start = yield* now
+    yield* shell.waitAny()
+    assert.strictEqual((yield* now) - start, 8000)
+  })
+)

@@ -21,10 +21,10 @@ const BACKGROUND_INTERVAL = 1000
 /** Who has seen what: a session's callers, or one observer alone. */
 export type Audience = Pick<Told, "seen" | "add" | "isAttended">
 
-export const callers = (session: Session): Audience => session.told
+export const callers = (session: Pick<Session, "told">): Audience => session.told
 
 /** It starts with what the callers know, and goes its own way from there. */
-export const observer = (session: Session): Audience => {
+export const observer = (session: Pick<Session, "told">): Audience => {
   const seen = MutableRef.make(session.told.seen())
   return {
     seen: () => MutableRef.get(seen),

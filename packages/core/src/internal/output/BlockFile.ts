@@ -33,7 +33,7 @@ export class DiskQuota {
   }
 }
 
-/** A file with a slot for each block. Once an operation has hung, it and all others fail with `TOO_SLOW`. */
+/** A file with a slot for each block. Once a write has hung, all writes fail with `TOO_SLOW`, and likewise for reads. */
 export interface BlockFile {
   /** The position of an empty slot of this length, unless the file would have to grow past the quota. */
   readonly takeSlot: (length: number) => number | undefined
@@ -66,18 +66,14 @@ export const makeBlockFile = Effect.fnUntraced(function* (
     return size - length
   }
 
-  const hung = yield* Deferred.make<never, LogStoreError>()
-  const giveUp = Effect.andThen(Deferred.fail(hung, new LogStoreError({ message: TOO_SLOW })), Deferred.await(hung))
-
   const use = <A>(operation: (file: LogFile) => Effect.Effect<A, LogStoreError>): Effect.Effect<A, LogStoreError> =>
-    Effect.raceAllFirst([
-      Deferred.await(hung),
-      Effect.catchCause(
-        Effect.flatMap(Fiber.join(opening), operation),
-        (cause) => new LogStoreError({ message: causeMessage(cause) })
-      ),
-      Effect.andThen(timer(grace), giveUp)
-    ])
+    Effect.catchCause(
+      Effect.flatMap(Fiber.join(opening), operation),
+      (cause) => new LogStoreError({ message: causeMessage(cause) })
+    )
+  // Apart, because what was written before a write hung can still be read.
+  const writing = yield* makeBreaker(grace)
+  const reading = yield* makeBreaker(grace)
 
   return {
     takeSlot: (length) => freeSlots.get(length)?.pop() ?? grow(length),
@@ -87,8 +83,17 @@ export const makeBlockFile = Effect.fnUntraced(function* (
       freeSlots.set(length, positions)
     },
     hasFreeSlot: (length) => (freeSlots.get(length)?.length ?? 0) > 0,
-    write: (position, bytes) => use((file) => file.write(position, bytes)),
-    read: (position, length) => use((file) => file.read(position, length)),
+    write: (position, bytes) => writing(use((file) => file.write(position, bytes))),
+    read: (position, length) => reading(use((file) => file.read(position, length))),
     close: Scope.close(scope, Exit.void)
   }
+})
+
+type Breaker = <A>(operation: Effect.Effect<A, LogStoreError>) => Effect.Effect<A, LogStoreError>
+
+/** Once one of its operations has outlasted `grace`, that and all others fail. */
+const makeBreaker = Effect.fnUntraced(function* (grace: number): Effect.fn.Return<Breaker> {
+  const hung = yield* Deferred.make<never, LogStoreError>()
+  const giveUp = Effect.andThen(Deferred.fail(hung, new LogStoreError({ message: TOO_SLOW })), Deferred.await(hung))
+  return (operation) => Effect.raceAllFirst([Deferred.await(hung), operation, Effect.andThen(timer(grace), giveUp)])
 })

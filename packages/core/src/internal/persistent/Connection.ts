@@ -22,7 +22,8 @@ const START_TIME = 10_000
 const SIZE = { cols: 120, rows: 40 }
 
 /** No editor may wait for a person. */
-const ENVIRONMENT = { TERM: "dumb", GIT_EDITOR: "true", GIT_SEQUENCE_EDITOR: "true", HISTFILE: "" }
+const NO_EDITOR = "echo >&2 No editor can open here, so Git keeps the text of"
+const ENVIRONMENT = { TERM: "dumb", GIT_EDITOR: NO_EDITOR, GIT_SEQUENCE_EDITOR: NO_EDITOR, HISTFILE: "" }
 
 /** Ctrl-U. It drops the terminal's answer to a query that no program stayed to read. */
 const CLEAR_LINE = "\x15"

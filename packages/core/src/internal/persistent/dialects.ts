@@ -23,7 +23,7 @@ const BASH: Dialect = {
   flags: ["--noprofile", "--norc", "--noediting"],
   setUp: `stty -echo; set +H +o history; ${ending("PROMPT_COMMAND")}`,
   // After `set -e` the line's code must not end the shell, but a failure inside it must. Without `builtin`, none would.
-  input: (line) => `builtin eval ${quote(line)} </dev/null && :; ${END}`
+  input: (line) => `builtin eval ${quote(line)} </dev/null && { :; } 2>/dev/null; ${END}`
 }
 
 const ZSH: Dialect = {

@@ -10,6 +10,7 @@ import type { Action } from "../../Policy.ts"
 import { Progress } from "../../Progress.ts"
 import type { SessionId } from "../../SessionInfo.ts"
 import { completesWithin } from "../runtime/clock.ts"
+import type { CallKeys } from "./CallKeys.ts"
 import type { Envelope, Step } from "./contract.ts"
 import type { Client } from "./dial.ts"
 import type { Connection, Link } from "./Link.ts"
@@ -20,13 +21,6 @@ const CANCEL_TIME = 5000
 
 /** A call whose connection is lost this often in one step is taken to be the cause. */
 const MAX_ATTEMPTS = 100
-
-/** The keys of a client's calls, by what the host is yet to learn of each. */
-export interface Keys {
-  readonly pending: Set<number>
-  readonly settled: Set<number>
-  readonly cancelled: Set<number>
-}
 
 export interface Request<R, A, E> {
   readonly rpc: (
@@ -57,22 +51,15 @@ export interface Caller {
 export const makeCaller = Effect.fnUntraced(function* (
   link: Link,
   losses: Losses,
-  { pending, settled, cancelled }: Keys,
+  keys: CallKeys,
   surrounding: Effect.Effect<Surrounding>
 ): Effect.fn.Return<Caller, never, Scope.Scope> {
-  let lastKey = 0
-  const takeSettled = (): Array<number> => {
-    const keys = [...settled]
-    settled.clear()
-    return keys
-  }
-
   // A call that follows at once takes them along. If the connection is lost, the next hello settles them.
   const someSettled = yield* Latch.make()
   const sendSettled = Effect.suspend(() => {
     const connection = link.current()
-    if (connection === undefined || settled.size === 0) return Effect.void
-    return Effect.forkChild(Effect.ignore(connection.client.Settle({ keys: takeSettled() })), {
+    if (connection === undefined || !keys.hasSettled) return Effect.void
+    return Effect.forkChild(Effect.ignore(connection.client.Settle({ keys: keys.takeSettled() })), {
       startImmediately: true
     })
   })
@@ -87,24 +74,19 @@ export const makeCaller = Effect.fnUntraced(function* (
 
   const settle = (key: number, isLight: boolean): Effect.Effect<void> =>
     Effect.sync(() => {
-      pending.delete(key)
-      settled.add(key)
+      keys.settle(key)
       if (!isLight) someSettled.openUnsafe()
     })
 
   const cancel = Effect.fnUntraced(function* (key: number) {
-    pending.delete(key)
-    cancelled.add(key)
+    keys.cancel(key)
     const connection = link.current()
     if (connection === undefined) return
-    const confirmed = Effect.map(connection.client.Cancel({ key }), () => cancelled.delete(key))
+    const confirmed = Effect.map(connection.client.Cancel({ key }), () => keys.confirmCancelled([key]))
     yield* completesWithin(Effect.raceAll([Effect.exit(confirmed), connection.lost]), CANCEL_TIME)
   })
 
-  const newKey = Effect.sync(() => {
-    pending.add(++lastKey)
-    return lastKey
-  })
+  const newKey = Effect.sync(() => keys.next())
 
   /** Gives an effect that asks for steps until one is a value. */
   const steps = <R, A, E>(key: number, { rpc, request, id }: Request<R, A, E>, tells: boolean) => {
@@ -133,7 +115,7 @@ export const makeCaller = Effect.fnUntraced(function* (
         const connection = yield* link.connected
         if (sentTo === undefined && (tells || id !== undefined)) yield* losses.check(id)
         if ((sentTo ??= connection.clientId) !== connection.clientId) return yield* losses.interrupted(tells)
-        const answer = yield* ask(connection, { key, step, denial, settled: takeSettled(), ...flags })
+        const answer = yield* ask(connection, { key, step, denial, settled: keys.takeSettled(), ...flags })
         if (Option.isNone(answer)) continue
         const next = answer.value
         denial = next._tag === "Question" && decide ? yield* decide(next.action) : undefined

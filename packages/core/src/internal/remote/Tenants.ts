@@ -7,6 +7,7 @@ import type * as Scope from "effect/Scope"
 import type { Cluster, Home, Redirect } from "../../Cluster.ts"
 import { HostUnavailable, InvalidInput } from "../../Errors.ts"
 import type { Workspace } from "../../ProcessBackend.ts"
+import { isOverAndRead } from "../../SessionInfo.ts"
 import type { Shell } from "../../Shell.ts"
 import type { ShellHost } from "../../ShellHost.ts"
 import { completesWithin } from "../runtime/clock.ts"
@@ -64,11 +65,7 @@ export const makeTenants = Effect.fnUntraced(function* (
     const { workspace, served, connections, ending } = lease
     const home = yield* cluster.claim(name, stay)
     const tenant = yield* host.open(name, workspace)
-    const hasNothingToKeep = Effect.map(Effect.orDie(tenant.shell.list), (sessions) =>
-      sessions.every(
-        ({ status, background, unreadBytes }) => status._tag !== "Running" && !background && unreadBytes === 0
-      )
-    )
+    const hasNothingToKeep = Effect.map(Effect.orDie(tenant.shell.list), (sessions) => sessions.every(isOverAndRead))
     // The owner then learns of the end by the closing of its connection.
     const onLeave = (client: string): Effect.Effect<void> =>
       client === owner ? Effect.andThen(Deferred.succeed(ending, undefined), Effect.never) : Effect.void

@@ -33,8 +33,8 @@ export interface RemoteParts {
 export const makeRemoteShell = ({ caller: { call, open }, losses, setup, limits, profile }: RemoteParts): Shell => {
   const maxPollWait = Math.min(setup.limits.maxPollWait, limits.maxPollWait ?? Infinity)
   const maxOutputTokens = Math.min(setup.limits.maxOutputTokens, limits.maxOutputTokens ?? Infinity)
-  const lowered = <R extends Pick<PollRequest, "wait">>(request: R): R =>
-    millis(request.wait ?? 0) > (limits.maxPollWait ?? Infinity) ? { ...request, wait: maxPollWait } : request
+  const lowered = <R extends Pick<PollRequest, "wait">>(request: R, usual = 0): R =>
+    millis(request.wait ?? usual) > (limits.maxPollWait ?? Infinity) ? { ...request, wait: maxPollWait } : request
   const withProfile = <R extends Pick<RunRequest, "profile">>(request: R): R =>
     profile ? request : { ...request, profile }
 
@@ -91,10 +91,11 @@ export const makeRemoteShell = ({ caller: { call, open }, losses, setup, limits,
         spanned("write")
       ),
     poll: (id, input = {}) =>
-      about(id, Effect.map(validate.poll(input), lowered), ({ Poll }) => Poll).pipe(
-        Effect.flatMap(call),
-        spanned("poll")
-      ),
+      about(
+        id,
+        Effect.map(validate.poll(input), (request) => lowered(request, setup.limits.pollWait)),
+        ({ Poll }) => Poll
+      ).pipe(Effect.flatMap(call), spanned("poll")),
     send: (id, input) =>
       about(id, validate.send(input), ({ Send }) => Send).pipe(
         Effect.flatMap((request) => call({ ...request, isLight: true })),
@@ -116,7 +117,11 @@ export const makeRemoteShell = ({ caller: { call, open }, losses, setup, limits,
     waitAny: (input = {}) =>
       validate.wait(input).pipe(
         Effect.flatMap((request) =>
-          call({ rpc: ({ WaitAny }) => WaitAny, id: request.ids?.[0], request: lowered(request) })
+          call({
+            rpc: ({ WaitAny }) => WaitAny,
+            id: request.ids?.[0],
+            request: lowered(request, setup.limits.noticeWait)
+          })
         ),
         spanned("waitAny")
       ),

@@ -36,13 +36,20 @@ const MAX_PATTERNS = 16
 
 const ageOf = (prompt: ReportedPrompt | undefined): number => (prompt ? prompt.printed + prompt.typed : -1)
 
+/** An offset never moves back, though one of two searches for a pattern lags behind the other. */
+const mergeMatches = (seen: Seen["matches"], more: Seen["matches"]): Seen["matches"] => {
+  const others = [...seen].filter(([pattern]) => !more.has(pattern))
+  const latest = [...more].map(([pattern, offset]) => [pattern, Math.max(offset, seen.get(pattern) ?? 0)] as const)
+  return new Map([...others, ...latest].slice(-MAX_PATTERNS))
+}
+
 export const mergeSeen = (seen: Seen, more: Partial<Seen>): Seen => ({
   exit: seen.exit || more.exit === true,
   backgroundEnd: seen.backgroundEnd || more.backgroundEnd === true,
   commands: Math.max(seen.commands, more.commands ?? 0),
   prompt: ageOf(more.prompt) > ageOf(seen.prompt) ? more.prompt : seen.prompt,
   offset: Math.max(seen.offset, more.offset ?? 0),
-  matches: more.matches ? new Map([...seen.matches, ...more.matches].slice(-MAX_PATTERNS)) : seen.matches,
+  matches: more.matches ? mergeMatches(seen.matches, more.matches) : seen.matches,
   awaited: more.awaited ?? seen.awaited
 })
 

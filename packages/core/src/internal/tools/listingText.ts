@@ -2,7 +2,7 @@
 import * as Duration from "effect/Duration"
 import type { LogLine, LogPage } from "../../Log.ts"
 import type { Screen } from "../../Screen.ts"
-import type { SessionId, SessionInfo } from "../../SessionInfo.ts"
+import { isOverAndRead, type SessionId, type SessionInfo } from "../../SessionInfo.ts"
 import { shorten } from "../text/shorten.ts"
 import { noteText } from "./noteText.ts"
 
@@ -13,11 +13,7 @@ const MAX_GAPS_NAMED = 5
 const RECENT = 10
 
 export const sessionsText = (sessions: ReadonlyArray<SessionInfo>): string => {
-  const older = new Set(
-    sessions
-      .filter(({ status, background, unreadBytes }) => status._tag !== "Running" && !background && unreadBytes === 0)
-      .slice(0, -RECENT)
-  )
+  const older = new Set(sessions.filter(isOverAndRead).slice(0, -RECENT))
   const lines = sessions.filter((session) => !older.has(session)).map(sessionLine)
   if (older.size > 0) lines.push(`Not shown: ${older.size} older finished sessions.`)
   return lines.join("\n") || "No sessions."

@@ -1,6 +1,6 @@
 import * as Duration from "effect/Duration"
 import type { Overview } from "@unified-exec/core/RemoteShell"
-import type { SessionInfo } from "@unified-exec/core/SessionInfo"
+import { isOverAndRead, type SessionInfo } from "@unified-exec/core/SessionInfo"
 
 const MAX_COMMAND_LENGTH = 60
 
@@ -28,9 +28,6 @@ const commandText = ({ command }: SessionInfo): string => {
   return characters.slice(0, MAX_COMMAND_LENGTH).join("") + (characters.length > MAX_COMMAND_LENGTH ? "…" : "")
 }
 
-const isOfInterest = ({ status, background, unreadBytes }: SessionInfo): boolean =>
-  status._tag === "Running" || background || unreadBytes > 0
-
 const table = (rows: ReadonlyArray<ReadonlyArray<string>>): string => {
   const widthOf = (column: number): number => rows.reduce((most, row) => Math.max(most, row[column]?.length ?? 0), 0)
   const widths = rows[0]?.map((_, column) => widthOf(column)) ?? []
@@ -55,7 +52,7 @@ const hostTable = ({ hosts }: Overview): string =>
 const sessionTable = ({ tenants }: Overview, all: boolean): string => {
   const rows = tenants.flatMap(({ name, host, sessions }) =>
     sessions
-      .filter((session) => all || isOfInterest(session))
+      .filter((session) => all || !isOverAndRead(session))
       .map((session) => [
         String(session.id),
         printable(name),

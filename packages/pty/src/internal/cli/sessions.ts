@@ -54,13 +54,15 @@ export const list = Command.make(
   (flags) => Effect.flatMap(overviewOf(flags.host), (overview) => Console.log(overviewText(overview, flags.all)))
 ).pipe(Command.withDescription("Show a host's sessions, or a cluster's hosts and sessions"))
 
-export const kill = Command.make("kill", { id, host: connectFlags }, (flags) =>
-  Effect.gen(function* () {
-    const { shell } = yield* join(flags.host, flags.id)
-    const { code } = yield* Effect.mapError(shell.kill(flags.id, { private: true }), flagError)
-    yield* Console.log(`Session ${flags.id} has ended, with code ${code}.`)
-  }).pipe(Effect.scoped)
-).pipe(Command.withDescription("End a session and every process that it started"))
+const killOne = Effect.fnUntraced(function* (flags: ConnectFlags, wanted: number) {
+  const { shell } = yield* join(flags, wanted)
+  const { code } = yield* Effect.mapError(shell.kill(wanted, { private: true }), flagError)
+  yield* Console.log(`Session ${wanted} has ended, with code ${code}.`)
+}, Effect.scoped)
+
+export const kill = Command.make("kill", { ids: Argument.atLeast(id, 1), host: connectFlags }, ({ ids, host }) =>
+  Effect.forEach(ids, (wanted) => killOne(host, wanted), { discard: true })
+).pipe(Command.withDescription("End sessions and every process that they started"))
 
 export const attach = Command.make(
   "attach",

@@ -67,11 +67,12 @@ export const askingPolicy: Layer.Layer<Policy> = Policy.layer({ decide: () => Po
 
 const question = (action: Action): string =>
   Action.match(action, {
-    Exec: ({ command, cwd, env, shell, login, tty }) => [
+    Exec: ({ command, cwd, env, unset = [], shell, login, tty }) => [
       "Run this command?",
       commandText(command),
       `Directory: ${visible(cwd)}`,
       ...Object.entries(env).map(([name, value]) => `Variable: ${visible(`${name}=${value}`)}`),
+      ...unset.map((name) => `Unset: ${visible(name)}`),
       shell !== undefined && `Shell: ${visible(shell)}`,
       login && "In a login shell",
       tty && "On a terminal"

@@ -8,7 +8,7 @@ import * as Predicate from "effect/Predicate"
 import { Progress } from "@unified-exec/core/Progress"
 import type { Setup } from "@unified-exec/core/Setup"
 import { instructionsFor, type ShellTool, tools } from "@unified-exec/core/Tools"
-import { UnifiedExec } from "@unified-exec/core/UnifiedExec"
+import { type Shell, UnifiedExec } from "@unified-exec/core/UnifiedExec"
 import { makeAdmission } from "./admission.ts"
 import { Unanswered } from "./approval.ts"
 
@@ -31,7 +31,7 @@ export const serve = Effect.fnUntraced(function* (version: string) {
   const session = McpServer.runStdio({
     name: "unified-exec",
     version,
-    instructions: instructionsFor(setup),
+    instructions: instructionsFor(setup) + (yield* earlierSessionsText(shell)),
     protocols: [
       McpProtocol.v2026_07_28,
       McpProtocol.v2025_11_25,
@@ -44,6 +44,14 @@ export const serve = Effect.fnUntraced(function* (version: string) {
   })
   yield* Effect.raceFirst(clientGone, session)
 }, Effect.provide(McpServer.McpServer.layer))
+
+/** A durable host may have them. A model that was not told would start its server a second time. */
+const earlierSessionsText = (shell: Shell): Effect.Effect<string> =>
+  shell.list.pipe(
+    Effect.map((sessions) => sessions.some(({ status, background }) => status._tag === "Running" || background)),
+    Effect.orElseSucceed(() => false),
+    Effect.map((someRun) => (someRun ? " Sessions from earlier are still running: see list_sessions." : ""))
+  )
 
 const describe = ({ describe: definitionFor, reach }: ShellTool, setup: Setup): McpSchema.Tool =>
   new McpSchema.Tool({

@@ -27,11 +27,13 @@ const ON_PIPE: Environment = { TERM: "dumb", PYTHONUNBUFFERED: "1" }
  */
 const NO_SUCH_EDITOR = "an-editor-needs-tty:true"
 
+const KEEP_TEXT = "echo >&2 An editor needs tty:true, so Git keeps the text of"
+
 const setByLine = (key: string): string => `$(git config --show-scope ${key} | sed -n "s/^command.//p")`
 
 /** They would hide an editor that the line itself names, as by `git -c core.editor=…` or `EDITOR=…`, so they run that. */
 const GIT_EDITOR =
-  `f() { for e in "${setByLine("core.editor")}" "$VISUAL" "$EDITOR" :; do ` +
+  `f() { for e in "${setByLine("core.editor")}" "$VISUAL" "$EDITOR" "${KEEP_TEXT}"; do ` +
   `case $e in "" | ${NO_SUCH_EDITOR}) ;; *) break ;; esac; done; eval "$e" '"$@"'; }; f`
 const GIT_SEQUENCE_EDITOR = `g() { e=${setByLine("sequence.editor")}; eval "\${e:-\${GIT_EDITOR:-:}}" '"$@"'; }; g`
 

@@ -16,7 +16,7 @@ import { makeSentSignals } from "../process/SentSignals.ts"
 import type { Supervisor } from "../tree/Supervisor.ts"
 import { type Channel, prepareChannel } from "./Channel.ts"
 import { failuresOf } from "./errors.ts"
-import { planLaunch, type Surroundings } from "./launch.ts"
+import { planStage, type Surroundings } from "./launch.ts"
 import type { Slot } from "./slots.ts"
 
 /** Without `forceKillAfter`, what is left once the command itself has exited gets this many milliseconds. */
@@ -48,7 +48,7 @@ export const startStage = Effect.fnUntraced(function* (
   const fail = failuresOf(command)
   const toStart = Effect.mapError((error: { readonly message: string }) => fail("spawn", error))
 
-  const planned = yield* planLaunch(command, { ...place, root })
+  const planned = yield* planStage(command, { ...place, root })
   const [mark, tree] = yield* toStart(Effect.all([place.marker, place.trees.track]))
   const confining = { env: {}, stdio: { _tag: "Pipe", stdin: true }, descriptors: slots.length } as const
   const { launch: confined, monitor, breach } = yield* toStart(confine(planned, confining))

@@ -19,7 +19,7 @@ export interface Surroundings {
 const reveal = (value: string | Redacted.Redacted): string =>
   Redacted.isRedacted(value) ? Redacted.value(value) : value
 
-export const planLaunch = Effect.fnUntraced(function* (
+export const planStage = Effect.fnUntraced(function* (
   standard: ChildProcess.StandardCommand,
   { inherited, cwd: base = "", root }: Surroundings
 ): Effect.fn.Return<Launch, PlatformError> {
