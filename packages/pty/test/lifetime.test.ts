@@ -197,7 +197,7 @@ describe("other processes", () => {
     tree.started(500)
     tree.update(new Census({ rows: rows("early"), isPartial: false }, performance.now()))
     assert.deepStrictEqual(tree.survivors, [500, 501])
-    tree.reaped()
+    tree.reaped(() => false)
     tree.update(new Census({ rows: rows("late"), isPartial: false }, performance.now() + 1))
     assert.deepStrictEqual([tree.survivors, tree.isEmpty], [[], true])
   })

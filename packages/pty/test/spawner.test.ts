@@ -5,7 +5,7 @@ import * as Spawner from "@unified-exec/pty/Spawner"
 import { Effect, Fiber, Layer, Option, PlatformError, Redacted, type Scope, Sink, Stream } from "effect"
 import { ChildProcess, ChildProcessSpawner } from "effect/process"
 import { execFileSync, spawnSync } from "node:child_process"
-import { closeSync, existsSync, openSync, readdirSync, readFileSync } from "node:fs"
+import { closeSync, copyFileSync, existsSync, openSync, readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { vi } from "vitest"
 import { visible } from "./sandboxSupport.ts"
@@ -126,7 +126,10 @@ const contract = <E>(layer: Layer.Layer<Service, E>) => {
 
   test("gives a Node child a socket beyond stderr", function* () {
     const script = "new net.Socket({ fd: 3 }).end('x')"
-    const handle = yield* ChildProcess.make(process.execPath, ["-e", script], {
+    // The checkout's Node may be under /tmp, which a sandbox hides.
+    const node = join(yield* visible, "node")
+    copyFileSync(process.execPath, node)
+    const handle = yield* ChildProcess.make(node, ["-e", script], {
       additionalFds: { fd3: { type: "output" } }
     })
     assert.deepStrictEqual([yield* text(handle.getOutputFd(3)), yield* handle.exitCode], ["x", 0])
