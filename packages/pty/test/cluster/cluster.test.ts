@@ -20,7 +20,11 @@ const suite = (makeDatabase: Effect.Effect<Database, never, Scope.Scope>) => {
     const database = yield* makeDatabase
     const cluster = yield* makeCluster(database, 3)
     const [first = assert.fail(), second = assert.fail(), third = assert.fail()] = cluster.hosts
-    const agents = yield* Effect.forEach(["tenant-1", "tenant-2", "tenant-3"], (name) => cluster.agent(name, first.url))
+    const agents = yield* Effect.forEach([1, 2, 3], (count) =>
+      Effect.tap(cluster.agent(`tenant-${count}`, first.url), () =>
+        cluster.sees(first.url, (seen) => seen.filter(({ sessions }) => sessions > 0).length === count)
+      )
+    )
     const on = ({ child }: typeof first) =>
       agents.find(({ hostPid }) => hostPid === child.pid) ?? assert.fail("No agent")
     const othersRemember = Effect.forEach([second, third], (host) => on(host).remembers())

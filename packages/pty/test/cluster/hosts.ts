@@ -1,6 +1,7 @@
 /** Hosts of a cluster, each a process of its own, and their clients. */
 import { assert } from "@effect/vitest"
 import { Until } from "@unified-exec/core"
+import type { HostInfo } from "@unified-exec/core/Cluster"
 import * as RemoteShell from "@unified-exec/core/RemoteShell"
 import * as NodeRemoteShell from "@unified-exec/pty/NodeRemoteShell"
 import { Effect, Exit, Schedule, Scope } from "effect"
@@ -41,17 +42,19 @@ export const makeCluster = Effect.fnUntraced(function* (database: Database, size
   })
   const hosts = yield* Effect.replicateEffect(startHost, size, { concurrency: size })
 
-  const overview = (url: string | Array<string>) =>
-    Effect.flatMap(NodeRemoteShell.transportTo({ url, token }), RemoteShell.overview)
-
-  /** Until each of these hosts knows them all, and no other. */
-  const settled = (members: typeof hosts) =>
-    Effect.forEach(members, ({ url }) =>
-      Effect.repeat(overview(url), {
-        until: (seen) => seen.hosts.length === members.length && seen.hosts.every(({ state }) => state === "open"),
+  /** Until one host's own view of the cluster, which lags by a round or two, is as wanted. */
+  const sees = (url: string, isWanted: (seen: ReadonlyArray<HostInfo>) => boolean) =>
+    NodeRemoteShell.transportTo({ url, token }).pipe(
+      Effect.flatMap((transport) => RemoteShell.overview({ ...transport, others: undefined })),
+      Effect.repeat({
+        until: ({ hosts: seen }) => seen.every(({ state }) => state === "open") && isWanted(seen),
         schedule: Schedule.spaced(100)
       })
     )
+
+  /** Until each of these hosts knows them all, and no other. */
+  const settled = (members: typeof hosts) =>
+    Effect.forEach(members, ({ url }) => sees(url, (seen) => seen.length === members.length))
   yield* settled(hosts)
 
   const connect = (tenant: string, url: string | Array<string> = hosts.map((host) => host.url)) =>
@@ -77,5 +80,5 @@ export const makeCluster = Effect.fnUntraced(function* (database: Database, size
     return Effect.promise(async () => (await promisify(execFile)(node, args)).stdout)
   }
 
-  return { hosts, startHost, settled, connect, agent, cli }
+  return { hosts, startHost, sees, settled, connect, agent, cli }
 })
