@@ -3,13 +3,21 @@ import assert from "node:assert/strict"
 import { readdirSync, readFileSync } from "node:fs"
 import { setTimeout } from "node:timers/promises"
 
-export const isAlive = (pid: number): boolean => {
+/** Its place among the fields of `stat` that follow the state. */
+const START_TIME = 18
+
+/** When the living process with this id started. Ids are reused within a long run, and this tells the users apart. */
+export const startOf = (pid: number): string | undefined => {
   try {
-    return !/\) [ZX] /.test(readFileSync(`/proc/${pid}/stat`, "utf8"))
+    const stat = readFileSync(`/proc/${pid}/stat`, "utf8")
+    const [state = "", ...fields] = stat.slice(stat.lastIndexOf(")") + 2).split(" ")
+    return "ZX".includes(state) ? undefined : fields[START_TIME]
   } catch {
-    return false
+    return undefined
   }
 }
+
+export const isAlive = (pid: number): boolean => startOf(pid) !== undefined
 
 /** The ids that commands printed as `pid=123`. */
 export const pidsIn = (text: string): Array<number> =>

@@ -3,7 +3,7 @@ import { type Reply, type Shell, UnifiedExec, Until } from "@unified-exec/core"
 import { Bytes, Effect, Random } from "effect"
 import assert from "node:assert/strict"
 import { hash } from "node:crypto"
-import { isAlive, pidsIn } from "./leftovers.ts"
+import { isAlive, pidsIn, startOf } from "./leftovers.ts"
 
 const wait = 30_000
 
@@ -14,7 +14,7 @@ export const assertSame = (actual: Uint8Array, expected: Uint8Array): void =>
   assert.deepEqual([actual.length, hash("sha1", actual)], [expected.length, hash("sha1", expected)])
 
 /** Background processes that the service must end when it closes. */
-export const abandoned: Array<number> = []
+export const abandoned: Array<{ readonly pid: number; readonly start: string }> = []
 
 const toEnd = Effect.fnUntraced(function* (shell: Shell, first: Reply, patience: number = Infinity) {
   const replies = [first]
@@ -79,8 +79,7 @@ const timesOut = Effect.fnUntraced(function* (shell: Shell, tty: boolean) {
 
 const leavesDaemon = Effect.fnUntraced(function* (shell: Shell, tty: boolean) {
   const [daemon = 0] = pidsIn((yield* shell.exec({ cmd: DAEMON, tty, wait })).text)
-  assert.ok(isAlive(daemon))
-  abandoned.push(daemon)
+  abandoned.push({ pid: daemon, start: startOf(daemon) ?? assert.fail("The daemon did not outlive its command") })
 })
 
 type Operation = (shell: Shell, tty: boolean) => Effect.Effect<void, { readonly message: string }>

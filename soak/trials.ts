@@ -8,7 +8,7 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { abandoned, assertSame, counted, randomOperation } from "./operations.ts"
-import { holdings, isAlive, pidsIn } from "./leftovers.ts"
+import { holdings, isAlive, pidsIn, startOf } from "./leftovers.ts"
 
 export interface Extent {
   readonly count: number
@@ -36,7 +36,10 @@ export const mix: Trial = Effect.fnUntraced(function* ({ count, seconds, seed })
     concurrency: WORKERS
   }).pipe(Effect.andThen(Effect.promise(holdings)), onService)
   const daemons = abandoned.splice(0)
-  assert.deepEqual(daemons.filter(isAlive), [])
+  assert.deepEqual(
+    daemons.filter(({ pid, start }) => startOf(pid) === start),
+    []
+  )
   return `${commands} commands, every byte right; ${daemons.length} daemons ended with the service; ${heapMiB} MiB of heap before closing`
 })
 
