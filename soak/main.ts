@@ -10,7 +10,7 @@ import { assertNothingLeft, holdings } from "./leftovers.ts"
 import { remote } from "./remote.ts"
 import { hostKills, mix, repls, sessions, shells, terminals, type Trial } from "./trials.ts"
 
-const TRIALS: Readonly<Record<string, readonly [Trial, count: number]>> = {
+const TRIALS: Readonly<Record<string, readonly [Trial, count: number, warmUp?: number]>> = {
   mix: [mix, Infinity],
   terminals: [terminals, 1000],
   sessions: [sessions, 1000],
@@ -18,8 +18,8 @@ const TRIALS: Readonly<Record<string, readonly [Trial, count: number]>> = {
   shells: [shells, 2000],
   "host-kills": [hostKills, 100],
   escapes: [escapes, Infinity],
-  remote: [remote, 10_000],
-  cluster: [cluster, 5000]
+  remote: [remote, 10_000, 20],
+  cluster: [cluster, 5000, 40]
 }
 
 const {
@@ -29,7 +29,7 @@ const {
   allowPositionals: true,
   options: { seconds: { type: "string" }, count: { type: "string" }, seed: { type: "string", default: "1" } }
 })
-const [trial, usualCount] = TRIALS[name] ?? []
+const [trial, usualCount, warmUp] = TRIALS[name] ?? []
 if (trial === undefined)
   throw new Error(`There is no trial "${name}". The trials are ${Object.keys(TRIALS).join(", ")}.`)
 const extent = {
@@ -44,6 +44,8 @@ Object.assign(process.env, { TMPDIR: directory, SHELL: "bash" })
 try {
   // So that what Node and the libraries set up once is not taken for a leak.
   await Effect.runPromise(mix({ count: 400, seconds: Infinity, seed: "warm-up" }))
+  // These trials use RPC and its codecs, which the mix does not reach.
+  if (warmUp !== undefined) await Effect.runPromise(trial({ count: warmUp, seconds: Infinity, seed: "warm-up" }))
   const before = await holdings()
   const found = await Effect.runPromise(trial(extent))
   console.log(
