@@ -38,6 +38,8 @@ export const makeCluster = Effect.fnUntraced(function* (database: Database, size
       })
       child.on("close", () => resume(Effect.die(said)))
     })
+    // Otherwise a crash would show only as a refused connection.
+    child.on("close", (code) => code === 1 && process.stderr.write(`A host crashed:\n${said}\n`))
     return { child, url, exited }
   })
   const hosts = yield* Effect.replicateEffect(startHost, size, { concurrency: size })
