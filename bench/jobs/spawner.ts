@@ -1,14 +1,14 @@
 import * as Spawner from "@unified-exec/pty/Spawner"
 import { ManagedRuntime } from "effect"
-import assert from "node:assert/strict"
-import { bareSpawn, withEffectSpawner } from "../peers/libraries.ts"
+import { withEffectSpawner } from "../peers/libraries.ts"
 import { atLeast, type Job } from "../support/Job.ts"
+import { intoCat, reads } from "../support/reads.ts"
 import { FILE_BYTES, floodIn } from "../support/setting.ts"
-import { batch, time } from "../support/stats.ts"
+import { batch } from "../support/stats.ts"
 
 const bothSpawners = (cleanup: AsyncDisposableStack, cmd: string, bytes: number, count: number) => {
   const ours = cleanup.adopt(ManagedRuntime.make(Spawner.layer()), (runtime) => runtime.dispose())
-  const timed = (run: () => Promise<number>) => batch(count, () => time(run, (length) => assert.equal(length, bytes)))
+  const timed = (run: () => Promise<number>) => batch(count, reads(run, bytes))
   return {
     "Spawner.layer": timed(() => withEffectSpawner(cmd, ours)),
     "Effect's own": timed(() => withEffectSpawner(cmd))
@@ -35,12 +35,7 @@ export const spawnerFlood: Job = {
   rounds: 7,
   prepare: async (cleanup) => {
     const cmd = floodIn(cleanup)(16)
-    const intoCat = () =>
-      time(
-        () => bareSpawn(`${cmd} | cat >/dev/null`),
-        (length) => assert.equal(length, 0)
-      )
-    return { ...bothSpawners(cleanup, cmd, 16 * FILE_BYTES, 1), "into cat": intoCat }
+    return { ...bothSpawners(cleanup, cmd, 16 * FILE_BYTES, 1), "into cat": intoCat(cmd) }
   },
   targets: speed(1.5)
 }

@@ -3,13 +3,11 @@ import assert from "node:assert/strict"
 import { bareSpawn, bareTerminalReader, withEffectSpawner, withExeca, withStockPty } from "../peers/libraries.ts"
 import { netTime, type ToolPeer } from "../peers/ToolPeer.ts"
 import { atLeast, atMost, type Job } from "../support/Job.ts"
+import { intoCat, reads } from "../support/reads.ts"
 import { FILE_BYTES, FILE_LINES, floodIn, shellIn, throughTools } from "../support/setting.ts"
 import { time } from "../support/stats.ts"
 
 const wait = 30_000
-
-const reads = (run: () => Promise<number>, expected: number) => () =>
-  time(run, (bytes) => assert.equal(bytes, expected))
 
 const throughLibrary = (shell: PromiseShell, cmd: string, tty: boolean, bytes: number) => () =>
   time(
@@ -36,7 +34,7 @@ export const pipeFlood: Job = {
     return {
       library: throughLibrary(await shellIn(cleanup), cmd, false, bytes),
       "library, log off": throughLibrary(await shellIn(cleanup, { log: false }), cmd, false, bytes),
-      "into cat": reads(() => bareSpawn(`${cmd} | cat >/dev/null`), 0),
+      "into cat": intoCat(cmd),
       child_process: reads(() => bareSpawn(cmd), bytes),
       execa: reads(() => withExeca(cmd), bytes),
       ChildProcessSpawner: reads(() => withEffectSpawner(cmd), bytes),
