@@ -22,6 +22,10 @@ export const Waited = Schema.Struct({
   /** Earliest first. */
   notices: Schema.Array(Notice),
   /** The sessions that were waited on, and of which some process still runs. */
-  running: Schema.Array(SessionId)
+  running: Schema.Array(SessionId),
+  /** Those of them that were reported to wait for input, and have got and printed nothing since. */
+  atPrompt: Schema.optionalKey(Schema.Array(SessionId)),
+  /** With `takeEnds`: the ends of other sessions that no call had told. */
+  ends: Schema.optionalKey(Schema.Array(Notice))
 })
 export type Waited = typeof Waited.Type

@@ -101,7 +101,12 @@ export const WatchRequest = Schema.Struct({
 })
 export type WatchRequest = typeof WatchRequest.Type
 
-export const WaitRequest = Schema.Struct({ ...WatchRequest.fields, wait: Schema.optional(Time) })
+export const WaitRequest = Schema.Struct({
+  ...WatchRequest.fields,
+  wait: Schema.optional(Time),
+  /** The result also has what `takeEnds` gives. */
+  takeEnds: Schema.optional(Schema.Boolean)
+})
 export type WaitRequest = typeof WaitRequest.Type
 
 export const WakeRequest = Schema.Struct({

@@ -24,6 +24,7 @@ export const Setup = Schema.Struct({
     writeWait: Schema.Finite,
     maxWait: Schema.Finite,
     pollWait: Schema.Finite,
+    minPollWait: Schema.Finite,
     maxPollWait: Schema.Finite,
     noticeWait: Schema.Finite,
     maxOutputTokens: Schema.Int

@@ -66,20 +66,19 @@ const tool = <const Name extends string, A>(
   const run: ShellTool["run"] = (args, callId) => {
     const noted = (text: string): string => withNote(text, parameters.ignoredIn(args))
     return UnifiedExec.use((shell) =>
-      Effect.flatMap(parameters.decode(args), (decoded) => {
-        const text = handle(shell, decoded, callId)
-        // The others consume output. Their ends come with it, since an interruption in a second call would lose it.
-        return reach === "read" ? Effect.flatMap(text, withEnds(shell)) : text
-      })
+      Effect.flatMap(parameters.decode(args), (decoded) => handle(shell, decoded, callId))
     ).pipe(Effect.mapBoth({ onSuccess: noted, onFailure: ({ message }) => noted(message) }))
   }
   return { ...describe({ limits: defaultLimits }), reach, describe, run }
 }
 
-const withEnds =
-  (shell: Shell) =>
-  (text: string): Effect.Effect<string> =>
-    Effect.match(shell.takeEnds, { onSuccess: (ends) => endNotes(ends).reduce(withNote, text), onFailure: () => text })
+/** For the tools that only look. The others get the ends in the same call, since an interruption in a second would lose the first. */
+const withEnds = <E>(shell: Shell, looking: Effect.Effect<string, E>): Effect.Effect<string, E> =>
+  Effect.zipWith(
+    looking,
+    Effect.orElseSucceed(shell.takeEnds, () => []),
+    (text, ends) => endNotes(ends).reduce(withNote, text)
+  )
 
 /** What the tools ask of each reply. */
 const FOR_A_MODEL = { findErrors: true, takeEnds: true }
@@ -156,8 +155,8 @@ export const writeStdin = tool(
     eof: P.flag("Then end the input."),
     ...size,
     yield_time_ms: P.milliseconds(
-      ({ limits: { writeWait, execWait, maxWait, pollWait, maxPollWait } }) =>
-        `Longest wait. After input ${writeWait}, or ${execWait} while a tty works (at most ${maxWait}); else ${pollWait} (at most ${maxPollWait}).`
+      ({ limits: { writeWait, execWait, maxWait, pollWait, minPollWait, maxPollWait } }) =>
+        `Longest wait. With input: default ${writeWait} (${execWait} on a busy tty), at most ${maxWait}. Without: default ${pollWait}, ${minPollWait} to ${maxPollWait}.`
     ),
     ...conditions,
     max_output_tokens
@@ -188,8 +187,9 @@ export const waitSessions = tool(
     const { session_ids: ids, yield_time_ms: wait } = args
     const budget = budgetOf(args.max_output_tokens, yield* shell.setup)
     const until = Until.any(Until.input, args.wait_for === undefined ? [] : yield* untilOf(args))
-    const [elapsed, waited] = yield* Effect.timed(shell.waitAny({ ids, until, wait }))
-    if (waited.notices.length > 0 || waited.running.length > 0) return waitedText(waited, elapsed, budget)
+    const [elapsed, waited] = yield* Effect.timed(shell.waitAny({ ids, until, wait, takeEnds: true }))
+    const { notices, running, ends = [] } = waited
+    if (notices.length + running.length + ends.length > 0) return waitedText(waited, elapsed, budget)
     const named = ids === undefined ? [] : (yield* shell.list).filter(({ id }) => ids.includes(id))
     return named.length === 0 ? "No session is running." : `None of them is running.\n${sessionsText(named)}`
   })
@@ -231,20 +231,21 @@ export const readOutput = tool(
     // Only the text itself tells how many bytes of it a token has.
     const lines = encode(text.slice(text.indexOf("\nOutput:\n")))
     const tokens = tokensIn(lines)
-    return tokens > budget.tokens * PAGE_SLACK ? yield* read((lines.length * budget.tokens) / tokens) : text
+    const isTooLong = tokens > budget.tokens * PAGE_SLACK
+    return yield* withEnds(shell, isTooLong ? read((lines.length * budget.tokens) / tokens) : Effect.succeed(text))
   })
 )
 
 export const readScreen = tool(
   { name: "read_screen", reach: "read", description: "Show a tty session's screen and cursor." },
   P.parameters({ session_id }),
-  (shell, args) => Effect.map(shell.screen(args.session_id), screenText)
+  (shell, args) => withEnds(shell, Effect.map(shell.screen(args.session_id), screenText))
 )
 
 export const listSessions = tool(
   { name: "list_sessions", reach: "read", description: "List running and recent sessions." },
   P.parameters({}),
-  (shell) => Effect.map(shell.list, sessionsText)
+  (shell) => withEnds(shell, Effect.map(shell.list, sessionsText))
 )
 
 export const killSession = tool(

@@ -41,8 +41,9 @@ describe("wait_sessions", () => {
       const next = TestShell.timed(wait({ wait_for: "ERROR" }))
       assert.deepStrictEqual(yield* next, [1750, "Session 1000 matched after 2.0 s: ERROR db down"])
       assert.deepStrictEqual(yield* next, [1001, "Session 1002 waits for input"])
-      assert.deepStrictEqual(yield* next, [1199, "Session 1001 exited with code 3 after 4.2 s"])
-      assert.deepStrictEqual(yield* next, [30_000, "Nothing happened in 30.0 s. Still running: 1000, 1002"])
+      const rest = "Still running: 1000, 1002 (waits for input)"
+      assert.deepStrictEqual(yield* next, [1199, `Session 1001 exited with code 3 after 4.2 s\n${rest}`])
+      assert.deepStrictEqual(yield* next, [30_000, `Nothing happened in 30.0 s. ${rest}`])
       assert.strictEqual((yield* shell.poll(1000)).text, "up\nERROR db down\n")
     })
   )
@@ -56,8 +57,18 @@ describe("wait_sessions", () => {
         "Session 1002 matched after 1.5 s: ERROR web",
         "Session 1001 matched after 2.0 s: ERROR db down",
         "Session 1002 matched after 2.5 s: ERROR again",
-        "Session 1000 exited with code 3 after 4.2 s"
+        "Session 1000 exited with code 3 after 4.2 s",
+        "Still running: 1001, 1002"
       ])
+    })
+  )
+
+  it.effect(
+    "also tells the end of a session that it was not asked about",
+    on(scripts, function* (shell) {
+      yield* start(shell, "db", "api")
+      const text = yield* wait({ session_ids: [1000] })
+      assert.match(text, /^Nothing happened .* 1000\nNote: Session 1001 exited with code 3\.$/)
     })
   )
 

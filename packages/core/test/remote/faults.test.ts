@@ -1,6 +1,7 @@
 import { assert, describe, it } from "@effect/vitest"
-import { Pause, Policy, Progress, Until } from "@unified-exec/core"
+import { Pause, Policy, Progress, type Shell, UnifiedExec, Until } from "@unified-exec/core"
 import * as RemoteShell from "@unified-exec/core/RemoteShell"
+import { waitSessions } from "@unified-exec/core/Tools"
 import type { Script } from "@unified-exec/test"
 import { Arbitrary, Effect, Fiber, Redacted, Stream } from "effect"
 import { Socket } from "effect/socket"
@@ -142,6 +143,48 @@ it.effect(
     assert.deepStrictEqual([(yield* shell.poll(id)).text, (yield* shell.list).length], ["one\n", 1])
   })
 )
+
+describe("a notice that never reaches its caller is told again,", () => {
+  const takers = {
+    waitAny: (shell: Shell) => shell.waitAny(),
+    takeEnds: (shell: Shell) => Effect.delay(shell.takeEnds, 2000),
+    "a reply": (shell: Shell) => shell.exec({ cmd: "other", wait: 2000, takeEnds: true }),
+    wait_sessions: (shell: Shell) => Effect.provideService(waitSessions.run({}), UnifiedExec, shell)
+  }
+  const scripts: Script = (self) => steps(self.request.command === cmd ? 2000 : forever)(self)
+
+  for (const [name, take] of Object.entries(takers)) {
+    it.effect.each(["interrupted", "killed", "answered after all"])(`and only then: ${name}, %s`, (fate) =>
+      onNetwork(scripts, function* ({ connect }) {
+        const first = yield* connect({ tenant: "t" })
+        yield* first.shell.exec({ cmd, wait: 250 })
+        first.line.fate = (direction) => (direction === "down" ? "lose" : "pass")
+        const taking = yield* at<unknown, unknown, never>(0, take(first.shell))
+        yield* Effect.sleep(3000)
+        first.line.fate = () => "pass"
+        if (fate === "interrupted") yield* Fiber.interrupt(taking)
+        else if (fate === "killed") yield* first.kill(taking)
+        else yield* Effect.all([first.line.cut, Fiber.join(taking), first.shell.list])
+        const { shell } = yield* connect({ tenant: "t" })
+        assert.lengthOf(yield* shell.takeEnds, fate === "answered after all" ? 0 : 1)
+        assert.isEmpty(yield* shell.takeEnds)
+      })()
+    )
+  }
+
+  it.effect(
+    "but not to a second call while it is on its way",
+    onNetwork(steps(2000), function* ({ connect }) {
+      const { shell } = yield* connect()
+      yield* shell.exec({ cmd, wait: 250 })
+      const both = yield* Effect.all([shell.waitAny(), shell.waitAny()], { concurrency: 2 })
+      assert.lengthOf(
+        both.flatMap(({ notices }) => notices),
+        1
+      )
+    })
+  )
+})
 
 it.effect(
   "a wait on many sessions keeps its deadline through lost connections",

@@ -1,4 +1,5 @@
 import * as Effect from "effect/Effect"
+import { constFalse, constVoid } from "effect/Function"
 import * as MutableRef from "effect/MutableRef"
 import * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
@@ -8,18 +9,16 @@ import type { Condition, Until } from "../../Until.ts"
 import { forkNow, isDone } from "../runtime/fibers.ts"
 import type { Notifier } from "../runtime/Notifier.ts"
 import type { Session } from "../session/Session.ts"
-import { mergeSeen, type Told } from "../session/Told.ts"
+import { type Audience, mergeSeen } from "../session/Told.ts"
 import { compilePattern } from "../text/Pattern.ts"
 import { endsOf, type Finding, inOrder, type Subject } from "./Finding.ts"
 import { inputLookout } from "./inputLookout.ts"
 import type { Lookout, StartLookout } from "./Lookout.ts"
 import { matchLookout } from "./matchLookout.ts"
+import { CurrentParcel, type Parcel } from "./Parcel.ts"
 
 /** Nothing announces the end of background work that has let go of the output, so it is looked for this often. */
 const BACKGROUND_INTERVAL = 1000
-
-/** Who has seen what: a session's callers, or one observer alone. */
-export type Audience = Pick<Told, "seen" | "add" | "isAttended">
 
 export const callers = (session: Pick<Session, "told">): Audience => session.told
 
@@ -29,7 +28,9 @@ export const observer = (session: Pick<Session, "told">): Audience => {
   return {
     seen: () => MutableRef.get(seen),
     add: (more) => void MutableRef.update(seen, (before) => mergeSeen(before, more)),
-    isAttended: () => false
+    isAttended: constFalse,
+    reserve: () => constVoid,
+    isReserved: constFalse
   }
 }
 
@@ -86,7 +87,7 @@ export const makeWatcher = Effect.fnUntraced(function* (
 
   const findingsOf = (subject: Subject): Array<Finding & { readonly audience: Audience }> => {
     const station = stations.get(subject.session)
-    if (station === undefined || station.audience.isAttended()) return []
+    if (station === undefined || isSpokenFor(station.audience)) return []
     const { audience, lookouts } = station
     const findings = [...lookouts.flatMap((lookout) => lookout.findings()), ...endsOf(subject, audience.seen())]
     return findings.map((finding) => ({ ...finding, audience }))
@@ -121,23 +122,29 @@ export const makeWatcher = Effect.fnUntraced(function* (
       Effect.andThen(catchUp),
       Effect.andThen(Effect.yieldNow),
       Effect.andThen(subjects),
-      Effect.map((all) => tell(all.flatMap(findingsOf)))
+      Effect.zipWith(CurrentParcel, (all, parcel) => tell(all.flatMap(findingsOf), parcel))
     )
   }
 })
 
 /** The ends that a tenant's callers have not seen. They then have. */
-export const takeEndsOf = (subjects: ReadonlyArray<Subject>): ReadonlyArray<Notice> =>
-  tell(
-    subjects.flatMap((subject) => {
-      const audience = subject.session.told
-      return audience.isAttended() ? [] : endsOf(subject, audience.seen()).map((finding) => ({ ...finding, audience }))
-    })
-  )
+export const takeEndsOf = (subjects: Sources["subjects"]): Effect.Effect<ReadonlyArray<Notice>> =>
+  Effect.zipWith(subjects, CurrentParcel, (all, parcel) => tell(all.flatMap(untoldEndsOf), parcel))
 
-const tell = (findings: ReadonlyArray<Finding & { readonly audience: Audience }>): Array<Notice> =>
+const untoldEndsOf = (subject: Subject): Array<Finding & { readonly audience: Audience }> => {
+  const audience = callers(subject.session)
+  return isSpokenFor(audience) ? [] : endsOf(subject, audience.seen()).map((finding) => ({ ...finding, audience }))
+}
+
+const isSpokenFor = (audience: Audience): boolean => audience.isAttended() || audience.isReserved()
+
+const tell = (
+  findings: ReadonlyArray<Finding & { readonly audience: Audience }>,
+  parcel: Parcel | undefined
+): Array<Notice> =>
   inOrder(findings).map(({ audience, seen, notice }) => {
-    audience.add(seen)
+    if (parcel) parcel.add(audience, seen)
+    else audience.add(seen)
     return notice
   })
 

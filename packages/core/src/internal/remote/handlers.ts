@@ -7,11 +7,11 @@ import type * as Rpc from "effect/rpc/Rpc"
 import * as Stream from "effect/Stream"
 import type { WaitRequest } from "../../Request.ts"
 import type { Tenant } from "../../ShellHost.ts"
-import { millis } from "../runtime/clock.ts"
 import { forkNow } from "../runtime/fibers.ts"
+import { noticeWaitOf } from "../shell/waits.ts"
 import type { CallTable } from "./CallTable.ts"
 import { ShellRpcs } from "./contract.ts"
-import { makeDeliver } from "./deliver.ts"
+import { deliverNotices, makeDeliver } from "./deliver.ts"
 import { asValue, type Telling } from "./OpenCall.ts"
 import type { Presence } from "./Presence.ts"
 
@@ -63,7 +63,7 @@ export const makeHandlers = ({
   /** It takes notices only while the client is here. Starting anew does not move its deadline. */
   const waitAny = Effect.fnUntraced(function* (request: WaitRequest) {
     const [{ limits }, clock] = yield* Effect.all([shell.setup, pause.clock])
-    const deadline = (yield* clock.now) + Math.min(limits.maxPollWait, millis(request.wait ?? limits.noticeWait))
+    const deadline = (yield* clock.now) + noticeWaitOf(request, limits)
     return yield* presence.whileHere(
       Effect.flatMap(clock.now, (time) => shell.waitAny({ ...request, wait: Math.max(0, deadline - time) }))
     )
@@ -87,8 +87,8 @@ export const makeHandlers = ({
     Screen: handler(({ id }, call) => result(call, shell.screen(id))),
     ReadLog: handler(({ id, request }, call) => result(call, shell.readLog(id, request))),
     AwaitEnd: handler(({ id }, call) => result(call, ahead(shell.awaitEnd(id)))),
-    WaitAny: handler((request, call) => result(call, ahead(waitAny(request)))),
-    TakeEnds: handler((_, call) => result(call, ahead(shell.takeEnds))),
+    WaitAny: handler((request, call) => deliverNotices(call, presence, ahead(waitAny(request)))),
+    TakeEnds: handler((_, call) => deliverNotices(call, presence, ahead(shell.takeEnds))),
     Pause: handler((_, call) =>
       forkNow(holdWhileNotDisplaced).pipe(
         Effect.andThen(result(call, Effect.void)),

@@ -53,14 +53,21 @@ export const mergeSeen = (seen: Seen, more: Partial<Seen>): Seen => ({
   awaited: more.awaited ?? seen.awaited
 })
 
-/** What the session's callers have been told, by replies and by notices. */
-export interface Told {
+/** Who has seen what: a session's callers, or one observer alone. */
+export interface Audience {
   readonly seen: () => Seen
   /** It takes no step of its own, so that nothing can come between finding a notice and counting it as told. */
   readonly add: (seen: Partial<Seen>) => void
+  readonly isAttended: () => boolean
+  /** Notices are on their way to someone, and no more are given until the function that this gives is called. */
+  readonly reserve: () => () => void
+  readonly isReserved: () => boolean
+}
+
+/** What the session's callers have been told, by replies and by notices. */
+export interface Told extends Audience {
   /** A call is under way until the scope closes. It may be about to tell what has happened, so no notice does. */
   readonly attend: Effect.Effect<void, never, Scope.Scope>
-  readonly isAttended: () => boolean
 }
 
 export const makeTold = Effect.fnUntraced(function* (
@@ -68,6 +75,7 @@ export const makeTold = Effect.fnUntraced(function* (
   onChange: () => void
 ): Effect.fn.Return<Told> {
   const byNotices = MutableRef.make(NOTHING_SEEN)
+  const reservations = MutableRef.make(0)
   const calls = yield* Ref.make(0)
   const count = (change: number): Effect.Effect<void> => Ref.update(calls, (before) => before + change)
   return {
@@ -77,6 +85,14 @@ export const makeTold = Effect.fnUntraced(function* (
     },
     add: (more) => void MutableRef.update(byNotices, (seen) => mergeSeen(seen, more)),
     attend: Effect.acquireRelease(count(1), () => Effect.map(count(-1), onChange)),
-    isAttended: () => Ref.getUnsafe(calls) > 0
+    isAttended: () => Ref.getUnsafe(calls) > 0,
+    reserve: () => {
+      MutableRef.increment(reservations)
+      return () => {
+        MutableRef.decrement(reservations)
+        onChange()
+      }
+    },
+    isReserved: () => MutableRef.get(reservations) > 0
   }
 })

@@ -19,7 +19,6 @@ export interface Prepared {
 export interface Courier {
   /** Carries a reply while the call still has its turn. The output counts as read only if this commits it. */
   readonly carry: (prepared: Prepared) => Effect.Effect<void>
-  readonly isInTouch: () => boolean
   /** The caller must hold no one up any longer, so its wait ends. */
   readonly isDisplaced: () => boolean
   readonly awaitDisplaced: Effect.Effect<void>
@@ -54,7 +53,7 @@ export const handOver = <E>(
     // through whatever adapter lies above the service.
     const prepare = Scope.provide(call, scope).pipe(
       Effect.tap(Effect.yieldNow),
-      Effect.flatMap((prepared) => withEnds(prepared, courier?.isInTouch() === false ? undefined : takeEnds)),
+      Effect.flatMap((prepared) => withEnds(prepared, takeEnds)),
       Effect.tap((prepared) => courier?.carry(prepared) ?? Effect.void),
       Effect.map((prepared) => (courier ? { ...prepared, commit: Effect.void } : prepared))
     )

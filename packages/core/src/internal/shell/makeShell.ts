@@ -5,7 +5,6 @@ import * as Struct from "effect/Struct"
 import { KillFailed, type UnknownSession } from "../../Errors.ts"
 import { Pause } from "../../Pause.ts"
 import type { Rules } from "../../Policy.ts"
-
 import type { SessionId } from "../../SessionInfo.ts"
 import { Setup } from "../../Setup.ts"
 import type { Shell } from "../../Shell.ts"
@@ -84,7 +83,7 @@ export const makeShell = Effect.fnUntraced(function* (
     }))
   )
 
-  const takeEnds = Effect.map(table.entries, takeEndsOf)
+  const takeEnds = takeEndsOf(table.entries)
   const parts = { backend, limits, pause, authorize, launcher, find, takeEnds }
   const waiting = makeWaiting({ table, changed, isClosed: () => isClosing(scope), pause, limits })
   const views = makeViews({ table, bus, find, backlog: limits.subscriberBytes })

@@ -13,13 +13,16 @@ import * as Until from "../../Until.ts"
 import { awaitedLookout } from "../notices/awaitedLookout.ts"
 import type { StartLookout } from "../notices/Lookout.ts"
 import { noticesText } from "../notices/noticeText.ts"
-import { type Audience, callers, makeWatcher, observer, type Watcher } from "../notices/Watcher.ts"
+import { callers, makeWatcher, observer, takeEndsOf, type Watcher } from "../notices/Watcher.ts"
 import { millis, now } from "../runtime/clock.ts"
+import { isDone } from "../runtime/fibers.ts"
 import type { Notifier } from "../runtime/Notifier.ts"
 import { validate } from "../schema/requests.ts"
 import type { Session } from "../session/Session.ts"
+import type { Audience } from "../session/Told.ts"
 import { patternsIn } from "../until/compile.ts"
 import type { SessionTable } from "./SessionTable.ts"
+import { noticeWaitOf } from "./waits.ts"
 
 const MERGE_FOR = 250
 const WAKE_INTERVAL = 5000
@@ -89,7 +92,7 @@ export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny
     const { awaitNews, hasNews, take, live } = yield* watcherFor(request, callers)
     const patterns = patternsIn(request.until)
     const clock = yield* pause.clock
-    const deadline = (yield* clock.now) + Math.min(limits.maxPollWait, millis(request.wait ?? limits.noticeWait))
+    const deadline = (yield* clock.now) + noticeWaitOf(request, limits)
     while (true) {
       yield* Effect.raceAll([awaitNews((sessions) => sessions.length === 0), clock.sleepUntil(deadline)])
       if (clock.isPaused()) yield* clock.becomes(false)
@@ -107,7 +110,13 @@ export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny
         }
         changed.notify()
       }
-      return { notices, running: running.map(({ begin }) => begin.id) }
+      const atPrompt = running.filter(isAtToldPrompt).map(({ begin }) => begin.id)
+      return {
+        notices,
+        running: running.map(({ begin }) => begin.id),
+        ...(atPrompt.length > 0 && { atPrompt }),
+        ...(request.takeEnds && { ends: yield* takeEndsOf(table.entries) })
+      }
     }
   }, Effect.scoped)
 
@@ -116,4 +125,9 @@ export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny
     wakeUps: (request = {}) => Stream.unwrap(startWaking(request)),
     waitAny
   }
+}
+
+const isAtToldPrompt = ({ told, output, keyboard, exit }: Session): boolean => {
+  const { prompt } = told.seen()
+  return prompt?.printed === output.end && prompt.typed === keyboard.writes() && !isDone(exit)
 }

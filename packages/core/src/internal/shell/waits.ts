@@ -1,5 +1,6 @@
 import type * as Duration from "effect/Duration"
 import type { Limits } from "../../Limits.ts"
+import type { WaitRequest } from "../../Request.ts"
 import type { Until } from "../../Until.ts"
 import { millis } from "../runtime/clock.ts"
 import type { Wait } from "../session/reply.ts"
@@ -27,3 +28,7 @@ export const resolveWait = (
   const overtime = awaitsPrompt ? Math.max(0, Math.min(max, limits.execWait) - used) : 0
   return { requested: asked ?? used, used, overtime, awaitsResult }
 }
+
+/** How long a wait on many sessions lasts at most. */
+export const noticeWaitOf = ({ wait }: WaitRequest, limits: Pick<Limits, "noticeWait" | "maxPollWait">): number =>
+  Math.min(limits.maxPollWait, millis(wait ?? limits.noticeWait))
