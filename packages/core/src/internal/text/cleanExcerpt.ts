@@ -67,20 +67,32 @@ export function* cleanExcerpt(
   return { text: before + text, ...(gap && { gap }), notes: [...notes] }
 }
 
-/** Cleans the head and moves the cleaner to the tail. Characters that the omission cut in two count as omitted. */
+/** Cleans the head and moves the cleaner to the tail. A character or an image that the omission cut counts as omitted. */
 function* crossOmission(
   cleaner: Cleaner,
   { head, omitted, leadIn, tail }: Excerpt,
   clean: (bytes: Uint8Array) => Work<string>
 ): Work<{ readonly before: string; readonly gap?: Gap; readonly rest: Uint8Array }> {
   const headEnd = boundaryBefore(head)
-  const tailStart = boundaryAfter(tail, 0)
+  const stringEnd = leadIn.length < omitted && !leadIn.some(endsString) ? endOfCutString(tail) : undefined
+  const tailStart = stringEnd ?? boundaryAfter(tail, 0)
   const bytes = omitted + head.length - headEnd + tailStart
   const start = yield* clean(head.subarray(0, headEnd))
   const before = start + gapMarker(bytes)
   const skipped = Bytes.concat([head.subarray(headEnd), leadIn, tail.subarray(0, tailStart)])
   yield* cleaner.skipTo(decode(skipped), leadIn.length === omitted)
   return { before, gap: { start: start.length, end: before.length, bytes }, rest: tail.subarray(tailStart) }
+}
+
+const [BELL, LINE_FEED, ESCAPE, BACKSLASH] = [0x07, 0x0a, 0x1b, 0x5c]
+
+const endsString = (byte: number): boolean => byte === BELL || byte === LINE_FEED || byte === ESCAPE
+
+/** A sequence that began too far back to be seen shows only by its terminator. */
+const endOfCutString = (tail: Uint8Array): number | undefined => {
+  const at = tail.findIndex(endsString)
+  if (tail[at] === BELL) return at + 1
+  return tail[at] === ESCAPE && tail[at + 1] === BACKSLASH ? at + 2 : undefined
 }
 
 const fitsOn = (size: Size | undefined, text: string): boolean =>
