@@ -8,7 +8,7 @@ import { allows, parseHost } from "../src/internal/sandbox/hosts.ts"
 import { lookupElsewhere } from "../src/internal/sandbox/destination.ts"
 import { findPrograms } from "../src/internal/sandbox/requirements.ts"
 import { mockServer, sandboxed, succeeds, visible } from "./sandboxSupport.ts"
-import { codeOf, has, prompt, ready, scratch, wait } from "./support.ts"
+import { codeOf, eventually, has, prompt, ready, scratch, wait } from "./support.ts"
 
 afterEach(() => void vi.unstubAllEnvs())
 
@@ -219,6 +219,27 @@ printf 'CONNECT ${authority} HTTP/1.1\r\nProxy-Authorization: Basic %s\r\n\r\n' 
           20
         )
       )
+    })
+  )
+
+  it.live("so does one that waits behind many other connections", () =>
+    Effect.gen(function* () {
+      const [cwd, { authority }] = [yield* scratch, yield* mockServer({ host: "127.0.0.3", port: 0 })]
+      const cmd = `touch started; until [ -e blocked ]; do :; done
+pass=\${http_proxy#*//}; proxy=/dev/tcp/127.0.0.1/\${pass##*:}; for _ in {1..200}; do : >$proxy; done
+printf 'CONNECT ${authority} HTTP/1.1\\r\\nProxy-Authorization: Basic %s\\r\\n\\r\\n' $(printf %s "\${pass%@*}" | base64 -w0) >$proxy
+: >sent`
+      const blockHost = Effect.map(
+        eventually(() => existsSync(join(cwd, "started"))),
+        () => {
+          writeFileSync(join(cwd, "blocked"), "")
+          execSync("until [ -e sent ]; do sleep 0.05; done", { cwd })
+        }
+      )
+      const [error] = yield* sandboxed({ cwd }, (shell) =>
+        Effect.all([Effect.flip(shell.exec({ cmd, wait })), blockHost], { concurrency: 2 })
+      )
+      assert.include(error.message, authority)
     })
   )
 

@@ -4,7 +4,6 @@ import type * as Scope from "effect/Scope"
 import type { InvalidInput, SpawnFailed } from "@unified-exec/core/Errors"
 import type { SandboxOptions, Workspace } from "@unified-exec/core/ProcessBackend"
 import { realpathSync } from "node:fs"
-import { setImmediate as nextTurn } from "node:timers/promises"
 import { spawnFailure } from "../os/errors.ts"
 import { existingDirectory } from "../os/paths.ts"
 import type { Starter } from "../os/Starter.ts"
@@ -109,23 +108,19 @@ const namelessFile = Effect.fnUntraced(function* (
 })
 
 const watch =
-  ({ refusals }: Pass, git: GitGuard): SandboxMonitor =>
+  ({ refusals, caughtUp }: Pass, git: GitGuard): SandboxMonitor =>
   ({ drained, hasInput, remark }) => {
     // A session that is typed into, such as a shell, holds state that one refused request should not cost.
-    const refusal = Effect.gen(function* () {
-      const message = yield* Queue.take(refusals)
-      yield* (yield* hasInput) ? remark(message) : Effect.fail({ message })
-    }).pipe(Effect.forever({ disableYield: true }))
+    const tell = (message: string): Effect.Effect<void, { readonly message: string }> =>
+      Effect.flatMap(hasInput, (isTyped) => (isTyped ? remark(message) : Effect.fail({ message })))
+    const refusal = Effect.forever(Effect.flatMap(Queue.take(refusals), tell), { disableYield: true })
     const settled = Effect.gen(function* () {
       yield* drained
       const changed = git.repair()
       if (changed !== undefined)
         return yield* Effect.fail({ message: `The sandbox undid a change to ${changed}, which decides what git runs.` })
-      // A request sent just before the exit takes one turn of the event loop to accept, and one more to read.
-      yield* Effect.replicateEffect(
-        Effect.promise(() => nextTurn()),
-        3
-      )
+      yield* caughtUp
+      for (const message of yield* Queue.clear(refusals)) yield* tell(message)
     })
     return Effect.raceFirst(refusal, settled)
   }

@@ -4,6 +4,7 @@ import type * as Scope from "effect/Scope"
 import { randomUUID } from "node:crypto"
 import { createServer, type IncomingMessage, type RequestListener } from "node:http"
 import type { Server, Socket } from "node:net"
+import { setImmediate as nextTurn } from "node:timers/promises"
 import { forward, tunnel } from "./forward.ts"
 import { allows, type HostRule, parseHost, type Target } from "./hosts.ts"
 
@@ -12,6 +13,8 @@ export interface Pass {
   readonly url: string
   /** The reasons of the latest refusals. */
   readonly refusals: Queue.Queue<string>
+  /** Completes when the proxy has read every request that has been sent to it. */
+  readonly caughtUp: Effect.Effect<void>
 }
 
 type Admission = Target | { readonly status: 400 | 403 | 407; readonly reason: string }
@@ -27,6 +30,7 @@ export const serveProxy = Effect.fnUntraced(function* (
 ): Effect.fn.Return<{ readonly issuePass: Effect.Effect<Pass, never, Scope.Scope> }, never, Scope.Scope> {
   const passes = new Map<string | undefined, Pass>()
   const sockets = new Set<Socket>()
+  let accepted = 0
 
   const admit = ({ headers }: IncomingMessage, authority: string | undefined, defaultPort: number): Admission => {
     const pass = passes.get(headers["proxy-authorization"])
@@ -62,11 +66,18 @@ export const serveProxy = Effect.fnUntraced(function* (
   listener
     .on("error", () => {})
     .on("connection", (socket) => {
+      accepted++
       sockets.add(socket.on("error", () => {}).on("close", () => sockets.delete(socket)))
       socket.allowHalfOpen = true
       server.emit("connection", socket)
     })
   yield* Effect.addFinalizer(() => Effect.sync(() => sockets.forEach((socket) => socket.destroy())))
+
+  // A whole turn of the event loop accepts a connection if any waits, and reads those that were accepted before.
+  const caughtUp = Effect.promise(async () => {
+    await nextTurn()
+    for (let before = -1; before !== accepted; await nextTurn()) before = accepted
+  })
 
   const address = listener.address()
   const port = typeof address === "object" ? address?.port : undefined
@@ -75,7 +86,8 @@ export const serveProxy = Effect.fnUntraced(function* (
     const header = `Basic ${btoa(credentials)}`
     const pass: Pass = {
       url: `http://${credentials}@127.0.0.1:${port}`,
-      refusals: yield* Queue.sliding<string>(MAX_REFUSALS)
+      refusals: yield* Queue.sliding<string>(MAX_REFUSALS),
+      caughtUp
     }
     passes.set(header, pass)
     yield* Effect.addFinalizer(() => Effect.sync(() => passes.delete(header)))
