@@ -164,6 +164,6 @@ const checkFits = (name: string, existing: Workspace, asked: Workspace): Effect.
   ].find((words) => words !== false)
   if (difference === undefined) return Effect.void
   return new InvalidInput({
-    message: `The tenant ${JSON.stringify(name)} exists already, and ${difference}, which this client did not ask for. Name another tenant, or kill its sessions and close its clients.`
+    message: `The tenant ${JSON.stringify(name)} exists already, and ${difference}, which this client did not ask for. Name another tenant, or close its clients and end it with \`unified-exec kill --all --tenant NAME\`.`
   })
 }

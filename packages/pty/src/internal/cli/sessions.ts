@@ -4,6 +4,8 @@ import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
+import { isOverAndRead } from "@unified-exec/core/SessionInfo"
+import type { Shell } from "@unified-exec/core/Shell"
 import { existsSync } from "node:fs"
 import { localHostSocket, privateSocketPath } from "../remote/socketPath.ts"
 import { attachTo, DETACH_KEY } from "./attachTo.ts"
@@ -30,6 +32,11 @@ const overviewOf = Effect.fnUntraced(function* (flags: ConnectFlags) {
   return yield* Effect.fail({ message: `The host has no tenant ${JSON.stringify(flags.tenant)}.` })
 }, Effect.mapError(flagError))
 
+const shellOf = Effect.fnUntraced(function* (flags: ConnectFlags, tenant: string) {
+  const address = addressOf(flags) ?? { socket: localHostSocket() }
+  return (yield* (yield* loadRemote).make({ ...address, tenant, join: true })).shell
+}, Effect.mapError(flagError))
+
 const join = Effect.fnUntraced(function* (flags: ConnectFlags, wanted: number) {
   const overview = yield* overviewOf(flags)
   const [found, other] = overview.tenants.flatMap(({ name, sessions }) =>
@@ -40,12 +47,7 @@ const join = Effect.fnUntraced(function* (flags: ConnectFlags, wanted: number) {
       [`There is no session ${wanted} in \`unified-exec list\`.`, ...problemsIn(overview)].join(" ")
     )
   if (other !== undefined) return yield* userError(`Several tenants have a session ${wanted}. Name one with --tenant.`)
-  const address = addressOf(flags) ?? { socket: localHostSocket() }
-  const { shell } = yield* Effect.mapError(
-    (yield* loadRemote).make({ ...address, tenant: found.name, join: true }),
-    flagError
-  )
-  return { shell, session: found.session }
+  return { shell: yield* shellOf(flags, found.name), session: found.session }
 })
 
 export const list = Command.make(
@@ -54,14 +56,39 @@ export const list = Command.make(
   (flags) => Effect.flatMap(overviewOf(flags.host), (overview) => Console.log(overviewText(overview, flags.all)))
 ).pipe(Command.withDescription("Show a host's sessions, or a cluster's hosts and sessions"))
 
-const killOne = Effect.fnUntraced(function* (flags: ConnectFlags, wanted: number) {
-  const { shell } = yield* join(flags, wanted)
+const killIn = Effect.fnUntraced(function* (shell: Shell, wanted: number) {
   const { code } = yield* Effect.mapError(shell.kill(wanted, { private: true }), flagError)
   yield* Console.log(`Session ${wanted} has ended, with code ${code}.`)
+})
+
+const killOne = (flags: ConnectFlags, wanted: number) =>
+  Effect.scoped(Effect.flatMap(join(flags, wanted), ({ shell }) => killIn(shell, wanted)))
+
+/** Unread output would keep the tenant for its whole lease, so this reads it. */
+const killAll = Effect.fnUntraced(function* (flags: ConnectFlags, tenant: string) {
+  const sessions = (yield* overviewOf(flags)).tenants.flatMap((found) => found.sessions)
+  const shell = yield* shellOf(flags, tenant)
+  for (const session of sessions.filter((each) => !isOverAndRead(each))) {
+    yield* killIn(shell, session.id)
+    yield* Effect.mapError(
+      Effect.catchTag(shell.poll(session.id), "CommandFailed", () => Effect.void),
+      flagError
+    )
+  }
 }, Effect.scoped)
 
-export const kill = Command.make("kill", { ids: Argument.atLeast(id, 1), host: connectFlags }, ({ ids, host }) =>
-  Effect.forEach(ids, (wanted) => killOne(host, wanted), { discard: true })
+export const kill = Command.make(
+  "kill",
+  {
+    ids: Argument.variadic(id),
+    all: toggle("all", "With --tenant: end all its sessions, and drop their unread output", false),
+    host: connectFlags
+  },
+  ({ ids, all, host }) => {
+    if (!all && ids.length > 0) return Effect.forEach(ids, (wanted) => killOne(host, wanted), { discard: true })
+    if (all && ids.length === 0 && host.tenant !== undefined) return killAll(host, host.tenant)
+    return userError("Give the ids of sessions, or --all and --tenant.")
+  }
 ).pipe(Command.withDescription("End sessions and every process that they started"))
 
 export const attach = Command.make(
