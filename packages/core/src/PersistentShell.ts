@@ -18,11 +18,11 @@ import { type Connection, connect } from "./internal/persistent/Connection.ts"
 import { isClosing } from "./internal/runtime/scopes.ts"
 import { Time } from "./internal/schema/Time.ts"
 import { validator } from "./internal/schema/validate.ts"
+import { TIMED_OUT } from "./internal/session/Terminator.ts"
 import { ExecRequest } from "./Request.ts"
 import { type ExecError, UnifiedExec, type WriteError } from "./UnifiedExec.ts"
 
 const DEFAULT_TIMEOUT = 120_000
-const TIMEOUT_CODE = 124
 
 export const RunOptions = Schema.Struct({
   /** Interrupts a command after this long. The default is 2 minutes. */
@@ -100,7 +100,7 @@ export const make = Effect.fnUntraced(function* (
     if (shellEnded) yield* restart
     return {
       ...result,
-      ...(timedOut && { code: TIMEOUT_CODE, timedOut }),
+      ...(timedOut && { code: TIMED_OUT.code, timedOut }),
       ...(shellEnded && { shellEnded })
     } satisfies Result
   })

@@ -27,6 +27,8 @@ export interface SpawnRequest {
   readonly env: Readonly<Record<string, string>>
   /** Variables that the command is not to have. */
   readonly unset?: ReadonlyArray<string> | undefined
+  /** Takes the place of the workspace's `env` for this command. Each client of a shared tenant has its own. */
+  readonly inherited?: Workspace["env"]
   readonly shell: string | undefined
   readonly login: boolean
   /** Asks for the environment that the user's own terminal has. A backend that has no such thing ignores it. */
@@ -88,6 +90,8 @@ export interface Process {
   readonly pid: number
   /** Names this process and its descendants in `occupiedTrees`. */
   readonly tree: number
+  /** The command is likely to leave work behind, so the reply that tells of its exit is worth a look at its tree. */
+  readonly startsJobs?: boolean | undefined
   /** Done after the output that the process itself wrote has been delivered. */
   readonly exited: Deferred.Deferred<ProcessExit, ProcessFault>
   /** Done after the last output. Descendants can keep the output open long after the exit. */

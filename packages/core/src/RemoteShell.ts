@@ -14,7 +14,7 @@ import { InvalidInput } from "./Errors.ts"
 import { type Caller, makeCaller, type Surrounding } from "./internal/remote/Caller.ts"
 import { CallKeys } from "./internal/remote/CallKeys.ts"
 import type { Transport } from "./internal/remote/dial.ts"
-import { AskedWorkspace, type Enter, HelloLine, type Refusal, type TenantInfo } from "./internal/remote/handshake.ts"
+import { type Enter, HelloLine, type Refusal, type TenantInfo } from "./internal/remote/handshake.ts"
 import { makeLink } from "./internal/remote/Link.ts"
 import { makeLosses } from "./internal/remote/Losses.ts"
 import { askHost } from "./internal/remote/overview.ts"
@@ -22,6 +22,7 @@ import { makeRemoteShell } from "./internal/remote/remoteShell.ts"
 import { millis } from "./internal/runtime/clock.ts"
 import { Time } from "./internal/schema/Time.ts"
 import { validator } from "./internal/schema/validate.ts"
+import { WorkspaceSchema } from "./internal/schema/Workspace.ts"
 import { makeAuthorize } from "./internal/shell/authorize.ts"
 import { LimitOptions } from "./Limits.ts"
 import { Pause } from "./Pause.ts"
@@ -52,7 +53,7 @@ export interface Options extends Workspace {
 const validate = validator(
   "options of a remote shell (monitors, the log and most limits belong to its host)",
   Schema.Struct({
-    ...AskedWorkspace.fields,
+    ...WorkspaceSchema.fields,
     tenant: Schema.optional(Schema.NonEmptyString.check(Schema.isMaxLength(4096))),
     join: Schema.optional(Schema.Boolean),
     policy: Schema.optional(Schema.Unknown),

@@ -38,6 +38,8 @@ export const Note = Schema.TaggedUnion({
   InputDropped: { bytes: Schema.Int },
   /** The command has exited, but processes that it started still hold its output. */
   OutputHeld: {},
+  /** The command has exited, and jobs that it started live on with their output elsewhere. */
+  Background: {},
   /** The call's pattern is not in the output. */
   NoMatch: {},
   /** After those in `commands`, the shell has started another. */

@@ -10,6 +10,7 @@ import { makeHost } from "./internal/host/Host.ts"
 import { countIn } from "./internal/runtime/gauges.ts"
 import { isClosing, makeChildScopes } from "./internal/runtime/scopes.ts"
 import { validator } from "./internal/schema/validate.ts"
+import { WorkspaceSchema } from "./internal/schema/Workspace.ts"
 import { makeShell } from "./internal/shell/makeShell.ts"
 import { resolveLimits, resolveTenantLimits, type TenantLimitOptions } from "./Limits.ts"
 import { metrics, recordMetrics } from "./Measurements.ts"
@@ -68,19 +69,13 @@ export class ShellHost extends Context.Service<
     )
 }
 
-const strings = Schema.optional(Schema.Array(Schema.String))
 const checkedElsewhere = Schema.optional(Schema.Unknown)
 
 const validateTenant = validator(
   "tenant",
   Schema.Struct({
     name: Schema.NonEmptyString,
-    cwd: Schema.optional(Schema.String),
-    env: Schema.optional(Schema.Record(Schema.String, Schema.String)),
-    passEnv: strings,
-    sandbox: Schema.optional(
-      Schema.Struct({ allowHost: strings, allowWrite: strings, allowUnixSockets: Schema.optional(Schema.Boolean) })
-    ),
+    ...WorkspaceSchema.fields,
     limits: checkedElsewhere,
     policy: checkedElsewhere,
     monitors: checkedElsewhere,

@@ -94,6 +94,26 @@ it("a link to the directory leads to the same tenant, which says so if it withho
   await expect(durable({ passEnv: ["A_TOKEN"] })).rejects.toThrow(/withholds the variable A_TOKEN/)
 })
 
+it("each client of a tenant runs commands with its own environment", async () => {
+  await using first = await durable({ env: { NAME: "old", GONE: "here" } })
+  await using second = await durable({ env: { NAME: "new", A_TOKEN: "x" } })
+  const cmd = "echo $NAME $GONE $A_TOKEN"
+  assert.deepStrictEqual(
+    [(await second.exec({ cmd, wait })).text, (await second.run({ cmd })).stdout, (await first.run({ cmd })).stdout],
+    ["new\n", "new\n", "old here\n"]
+  )
+})
+
+it("`kill --all` ends a tenant that has unread output", async () => {
+  const shell = await durable()
+  const { id } = await shell.exec({ cmd: "cat", stdin: true, wait: 250 })
+  await shell.send(id, { input: "unread\n" })
+  await shell.close()
+  await expect(cli("kill", "--all")).rejects.toThrow(/--all and --tenant/)
+  assert.match(await cli("kill", "--all", "--tenant", home), /^Session \d+ has ended, with code 143\.\n$/)
+  await eventually(() => assert.isFalse(existsSync(socket)))
+})
+
 it("a relay reaches the local host, as one behind ssh would", async () => {
   const remote = { command: ["env", "-C", home, "LOGIN=ssh", ...executable("host", "--stdio", "--durable")] }
   const first = await openShell({ remote })

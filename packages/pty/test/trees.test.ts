@@ -24,6 +24,8 @@ import {
   pidsIn,
   prompt,
   ready,
+  scratch,
+  tool,
   using,
   wait,
   withShell
@@ -181,6 +183,21 @@ describe.each(BACKENDS)("a terminal's line with jobs, $name the sandbox", ({ bac
   )
 
   it.live(
+    "may be in a script",
+    withBackend(function* (shell) {
+      // A sandbox has a /tmp of its own.
+      const cwd = (yield* shell.run({ cmd: "mktemp -d" })).stdout.trim()
+      yield* Effect.addFinalizer(() => Effect.orDie(shell.run({ cmd: ["rm", "-r", cwd] })))
+      const input = "#!/bin/sh\n(sleep .1; echo alive) &"
+      yield* shell.run({ cmd: "cat >start.sh; chmod +x start.sh", cwd, input })
+      for (const cmd of ["./start.sh", ["./start.sh"], "cd . && sh 'start.sh'"]) {
+        const { id, text } = yield* shell.exec({ cmd, cwd, tty: true, wait })
+        assert.strictEqual(text || (yield* shell.poll(id, { until: Until.pattern("\n"), wait })).text, "alive\n")
+      }
+    })
+  )
+
+  it.live(
     "goes on after a signal to its whole group",
     withBackend(function* (shell) {
       const cmd = "trap '' USR1; true & kill -USR1 0; kill -STOP 0; echo ok; exit 4"
@@ -197,6 +214,19 @@ describe.each(BACKENDS)("a terminal's line with jobs, $name the sandbox", ({ bac
     })
   )
 })
+
+it.live.each([false, true])("a job that has let go of the output is named, and so is its end (tty %s)", (tty) =>
+  withShell(function* () {
+    const workdir = yield* scratch
+    const cmd = "mkfifo go; nohup cat go >log 2>&1 </dev/null &"
+    const { id, header } = yield* tool("exec_command", { cmd, workdir, tty, wait_for: "never" })
+    assert.match(header, /Note: Processes that it started live on/)
+    assert.notInclude((yield* tool("exec_command", { cmd: "true & wait", tty })).header, "Note")
+    yield* tool("exec_command", { cmd: ": >go", workdir })
+    const waited = yield* tool("wait_sessions", {})
+    assert.match(waited.reply, RegExp(`^Session ${id} finished its background work`))
+  })()
+)
 
 it.live(
   "reading the process table lets the event loop turn",

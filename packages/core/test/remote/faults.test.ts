@@ -154,9 +154,9 @@ describe("a notice that never reaches its caller is told again,", () => {
   const scripts: Script = (self) => steps(self.request.command === cmd ? 2000 : forever)(self)
 
   for (const [name, take] of Object.entries(takers)) {
-    it.effect.each(["interrupted", "killed", "answered after all"])(`and only then: ${name}, %s`, (fate) =>
+    it.effect.each(["interrupted", "killed", "answered soon", "answered late"])(`and only then: ${name}, %s`, (fate) =>
       onNetwork(scripts, function* ({ connect }) {
-        const first = yield* connect({ tenant: "t" })
+        const first = yield* connect({ tenant: "t", patience: "5 minutes" })
         yield* first.shell.exec({ cmd, wait: 250 })
         first.line.fate = (direction) => (direction === "down" ? "lose" : "pass")
         const taking = yield* at<unknown, unknown, never>(0, take(first.shell))
@@ -164,9 +164,13 @@ describe("a notice that never reaches its caller is told again,", () => {
         first.line.fate = () => "pass"
         if (fate === "interrupted") yield* Fiber.interrupt(taking)
         else if (fate === "killed") yield* first.kill(taking)
-        else yield* Effect.all([first.line.cut, Fiber.join(taking), first.shell.list])
+        else {
+          yield* Effect.andThen(first.disconnect, Effect.sleep(fate === "answered late" ? 60_000 : 0))
+          first.line.isDown = false
+          yield* Effect.andThen(Fiber.await(taking), first.shell.list)
+        }
         const { shell } = yield* connect({ tenant: "t" })
-        assert.lengthOf(yield* shell.takeEnds, fate === "answered after all" ? 0 : 1)
+        assert.lengthOf(yield* shell.takeEnds, fate.startsWith("answered") ? 0 : 1)
         assert.isEmpty(yield* shell.takeEnds)
       })()
     )

@@ -56,14 +56,14 @@ export const makeClients = Effect.fnUntraced(function* (
     Effect.forEach(away(), ({ presence }) => presence.set("displaced"), { discard: true })
   )
 
-  const keep = Effect.fnUntraced(function* (name: string, ready: Deferred.Deferred<Client>) {
+  const keep = Effect.fnUntraced(function* ({ client: name, workspace }: Enter, ready: Deferred.Deferred<Client>) {
     const presence = yield* makePresence
     const calls = yield* makeCallTable(tenant.pause)
     const forgotten = yield* Deferred.make<void>()
     const forget = Deferred.succeed(forgotten, undefined)
     const cancelAll = Effect.suspend(() => Effect.forEach(calls.keys(), calls.cancel, { concurrency: "unbounded" }))
     const leave = Effect.andThen(cancelAll, Effect.andThen(forget, onLeave(name)))
-    const handlers = yield* makeHandlers({ tenant, calls, presence, displaceOthers, leave, hosts })
+    const handlers = yield* makeHandlers({ tenant, env: workspace?.env, calls, presence, displaceOthers, leave, hosts })
     const connection = yield* Semaphore.make(1)
     const client = {
       clientId: crypto.randomUUID(),
@@ -80,17 +80,18 @@ export const makeClients = Effect.fnUntraced(function* (
     clients.delete(name)
   }, Effect.scoped)
 
-  const find = Effect.fnUntraced(function* (name: string) {
-    const known = clients.get(name)
+  const find = Effect.fnUntraced(function* (hello: Enter) {
+    const known = clients.get(hello.client)
     if (known !== undefined) return known
     yield* Effect.forEach(away().slice(0, -MAX_AWAY), ({ forget }) => forget)
     const ready = yield* Deferred.make<Client>()
-    yield* FiberSet.run(fibers, keep(name, ready))
+    yield* FiberSet.run(fibers, keep(hello, ready))
     return yield* Deferred.await(ready)
   })
 
-  const visit: Clients["visit"] = Effect.fnUntraced(function* ({ client: name, pending, cancelled }) {
-    const { clientId, handlers, calls, presence, connection, returned } = yield* find(name)
+  const visit: Clients["visit"] = Effect.fnUntraced(function* (hello) {
+    const { pending, cancelled } = hello
+    const { clientId, handlers, calls, presence, connection, returned } = yield* find(hello)
     // The old connection goes first, or a request that is still on its way there could come after the new one's.
     returned.notify()
     const replaced = returned.next()

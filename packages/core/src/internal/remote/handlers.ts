@@ -5,9 +5,11 @@ import * as Exit from "effect/Exit"
 import * as Pull from "effect/Pull"
 import type * as Rpc from "effect/rpc/Rpc"
 import * as Stream from "effect/Stream"
+import type { Workspace } from "../../ProcessBackend.ts"
 import type { WaitRequest } from "../../Request.ts"
 import type { Tenant } from "../../ShellHost.ts"
 import { forkNow } from "../runtime/fibers.ts"
+import { Inherited } from "../session/Inherited.ts"
 import { noticeWaitOf } from "../shell/waits.ts"
 import type { CallTable } from "./CallTable.ts"
 import { ShellRpcs } from "./contract.ts"
@@ -19,6 +21,8 @@ export type Handlers = Context.Context<Rpc.ToHandler<ShellRpcs>>
 
 export interface Serving {
   readonly tenant: Tenant
+  /** What this client's commands inherit, if it has said. */
+  readonly env: Workspace["env"]
   readonly calls: CallTable
   readonly presence: Presence
   /** Runs before a call that takes a turn or waits for notices. */
@@ -30,6 +34,7 @@ export interface Serving {
 /** Serves one client's calls from a tenant's shell. */
 export const makeHandlers = ({
   tenant,
+  env,
   calls,
   presence,
   displaceOthers,
@@ -39,6 +44,7 @@ export const makeHandlers = ({
   const { shell, pause } = tenant
   const { handler } = calls
   const deliver = makeDeliver(shell, presence)
+  const withEnv = Effect.provideService(Inherited, env)
   const ahead = <A, E>(effect: Effect.Effect<A, E>): Effect.Effect<A, E> => Effect.andThen(displaceOthers, effect)
 
   const result = <A, E>(call: Telling<A>, effect: Effect.Effect<A, E>): Effect.Effect<void, E> =>
@@ -75,12 +81,12 @@ export const makeHandlers = ({
   )
 
   return ShellRpcs.toHandlers({
-    Exec: handler((request, call) => deliver(call, request, ahead(shell.exec(request)))),
+    Exec: handler((request, call) => deliver(call, request, ahead(withEnv(shell.exec(request))))),
     Write: handler(({ id, request }, call) => deliver(call, request, ahead(shell.write(id, request)))),
     Poll: handler(({ id, request }, call) => deliver(call, request, ahead(shell.poll(id, request)))),
     // Later input queues behind it, so it cannot wait long for its client's approval.
     Send: handler(({ id, request }, call) => result(call, ahead(shell.send(id, request))), presence.is("displaced")),
-    Run: handler((request, call) => result(call, shell.run(request))),
+    Run: handler((request, call) => result(call, withEnv(shell.run(request)))),
     Kill: handler(({ id, request }, call) => result(call, shell.kill(id, request))),
     List: handler((_, call) => result(call, shell.list)),
     Resize: handler(({ id, request }, call) => result(call, shell.resize(id, request))),

@@ -7,23 +7,13 @@ import { HostInfo, Redirect } from "../../Cluster.ts"
 import { HostUnavailable, InvalidInput, ServiceClosed, SpawnFailed } from "../../Errors.ts"
 import { SessionInfo } from "../../SessionInfo.ts"
 import { Setup } from "../../Setup.ts"
+import { WorkspaceSchema } from "../schema/Workspace.ts"
 import { Keys, PROTOCOL } from "./contract.ts"
 
 export const GREETING = `unified-exec host, protocol ${PROTOCOL}`
 
 /** A login banner may come first, even on the same line. */
 export const ANY_GREETING = /unified-exec host, protocol (\d+)$/
-
-const strings = Schema.optional(Schema.Array(Schema.String))
-
-export const AskedWorkspace = Schema.Struct({
-  cwd: Schema.optional(Schema.String),
-  env: Schema.optional(Schema.Record(Schema.String, Schema.String)),
-  passEnv: strings,
-  sandbox: Schema.optional(
-    Schema.Struct({ allowHost: strings, allowWrite: strings, allowUnixSockets: Schema.optional(Schema.Boolean) })
-  )
-})
 
 export const Hello = Schema.TaggedUnion({
   Overview: {},
@@ -34,7 +24,7 @@ export const Hello = Schema.TaggedUnion({
     /** Without a name, the tenant is this client's own, and ends when it leaves. */
     tenant: Schema.optional(Schema.String),
     /** Without this, the tenant must exist already, and is taken as it is. */
-    workspace: Schema.optional(AskedWorkspace),
+    workspace: Schema.optional(WorkspaceSchema),
     /** In a cluster: the client was sent here, or can go nowhere else. */
     stay: Schema.optional(Schema.Boolean),
     /** The client has the results of all its other calls. */

@@ -29,6 +29,7 @@ interface Waited {
   readonly arrivedAt: number
   readonly hasMissed?: boolean
   readonly findErrors?: boolean
+  readonly hasBackground?: boolean
 }
 
 type Replying = Pick<Session, "begin" | "output" | "unread" | "outcome">
@@ -64,6 +65,7 @@ export const prepareReply = Effect.fnUntraced(function* (
   if (queued > 0) notes.push({ _tag: "InputQueued", bytes: queued })
   if (dropped > 0) notes.push({ _tag: "InputDropped", bytes: dropped })
   if (outcome !== undefined && !isClosed) notes.push({ _tag: "OutputHeld" })
+  else if (waited.hasBackground) notes.push({ _tag: "Background" })
   if (waited.hasMissed) notes.push({ _tag: "NoMatch" })
   if (shell.content.commands && display?.shell.isRunning && outcome === undefined)
     notes.push({ _tag: "CommandRunning" })

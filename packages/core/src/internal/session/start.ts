@@ -19,6 +19,7 @@ import { variablesOf } from "../schema/variables.ts"
 import { makeDisplay } from "../terminal/Display.ts"
 import { ShellMarks } from "../terminal/ShellMarks.ts"
 import { watchExit } from "./exitWatcher.ts"
+import { Inherited } from "./Inherited.ts"
 import { makeInputQueue } from "./InputQueue.ts"
 import { makeKeyboard } from "./Keyboard.ts"
 import { runMonitors } from "./monitors.ts"
@@ -64,6 +65,7 @@ export const startSession = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Session, SpawnFailed, Scope.Scope> {
   const { cmd: command, cwd, shell, login = false, profile, tty = false, stdin = false, callId } = request
   const variables = variablesOf(request.env)
+  const inherited = yield* Inherited
   const size = tty ? { cols: request.cols ?? DEFAULT_COLS, rows: request.rows ?? DEFAULT_ROWS } : undefined
   const stdio: Stdio = size ? { _tag: "Terminal", ...size } : { _tag: "Pipe", stdin }
   const timeout = request.timeout === undefined ? undefined : millis(request.timeout)
@@ -95,6 +97,7 @@ export const startSession = Effect.fnUntraced(function* (
           command,
           cwd,
           ...variables,
+          inherited,
           shell,
           login,
           profile,

@@ -102,10 +102,7 @@ export const makeLauncher = Effect.fnUntraced(function* (
   const followHeldOutput = Effect.fnUntraced(function* ({ begin: { id }, outputEnds }: Session) {
     yield* table.markBackground(id)
     yield* outputEnds
-    const isLeft = Effect.map(table.withBackground, (all) =>
-      all.some(({ session, background }) => session.begin.id === id && background)
-    )
-    yield* Effect.repeat(isLeft, { ...UNTIL_GONE, while: (left) => left })
+    yield* Effect.repeat(table.hasBackground(id), { ...UNTIL_GONE, while: (left) => left })
   })
 
   const fork = yield* FiberSet.makeRuntime()

@@ -13,6 +13,7 @@ export const noteText = (note: Note, id: SessionId, hasLog: boolean): string => 
     InputDropped: ({ bytes }) => `${bytes} bytes of input were dropped unread.`,
     OutputHeld: () =>
       `Processes that it started live on and hold its output. Poll (with wait_for, to wait) or kill them with session ID ${id}.`,
+    Background: () => `Processes that it started live on. Wait for them or kill them with session ID ${id}.`,
     NoMatch: () => "wait_for did not match.",
     CommandRunning: () => "A later command is still running.",
     Remark: ({ message }) => message,

@@ -57,7 +57,7 @@ export const makeBackend = Effect.fnUntraced(function* (
       ),
       spawn: (request) =>
         Effect.flatMap(request.profile ? profile : Effect.undefined, (variables) =>
-          spawner.spawn(request, { passEnv, confinement, env: workspace.env, profile: variables })
+          spawner.spawn(request, { passEnv, confinement, env: request.inherited ?? workspace.env, profile: variables })
         ),
       occupiedTrees: spawner.occupiedTrees,
       within: Effect.fnUntraced(function* (own) {

@@ -8,7 +8,7 @@ import { existingDirectory } from "../os/paths.ts"
 import type { Platform } from "../os/Platform.ts"
 import { makeInputProbe } from "../probe/inputProbe.ts"
 import type { Confinement } from "../process/Confinement.ts"
-import { sparingJobs, startsJobsOnTerminal } from "../process/jobs.ts"
+import { mayStartJobs, sparingJobs } from "../process/jobs.ts"
 import { type Inheritance, planLaunch } from "../process/launch.ts"
 import { startOnPipe } from "../process/pipeProcess.ts"
 import { makeSentSignals } from "../process/SentSignals.ts"
@@ -22,13 +22,13 @@ import { endingOnBreach } from "./enforce.ts"
 const RELEASE_GRACE = 1000
 
 /** What a workspace adds to a request. */
-export interface Place extends Inheritance {
+export interface WorkspaceParts extends Inheritance {
   readonly confinement: Confinement
 }
 
 /** What all of a host's workspaces share: the trees, and so one watchdog. */
 export interface Spawner {
-  readonly spawn: (request: SpawnRequest, place: Place) => Effect.Effect<Process, SpawnFailed, Scope.Scope>
+  readonly spawn: (request: SpawnRequest, parts: WorkspaceParts) => Effect.Effect<Process, SpawnFailed, Scope.Scope>
   readonly occupiedTrees: Effect.Effect<ReadonlySet<number>>
 }
 
@@ -38,19 +38,20 @@ export const makeSpawner = Effect.fnUntraced(function* (
   const { hasProc, start } = platform
   const { trees, marker } = yield* makeSupervisor(platform)
 
-  const spawn: Spawner["spawn"] = Effect.fnUntraced(function* (request, place) {
-    const { root, hidesSignals, confine } = place.confinement
+  const spawn: Spawner["spawn"] = Effect.fnUntraced(function* (request, parts) {
+    const { root, hidesSignals, confine } = parts.confinement
     // It may have gone while the command waited for approval.
     yield* existingDirectory(undefined, request.cwd, root)
-    const planned = yield* planLaunch(withShellMarks(request), place, root)
+    const planned = yield* planLaunch(withShellMarks(request), parts, root)
     const mark = yield* marker
     const tree = yield* trees.track
-    const hasJobs = startsJobsOnTerminal(request)
+    const startsJobs = mayStartJobs(request.command)
+    const sparesJobs = startsJobs && request.stdio._tag === "Terminal"
     const {
       launch: confined,
       monitor,
       breach
-    } = yield* confine(hasJobs ? sparingJobs(planned, hasProc) : planned, request)
+    } = yield* confine(sparesJobs ? sparingJobs(planned, hasProc) : planned, request)
     const { launch, afterStart } = mark(confined, tree.id)
 
     const exited = yield* Deferred.make<ProcessExit, ProcessFault>()
@@ -63,7 +64,7 @@ export const makeSpawner = Effect.fnUntraced(function* (
         tree.onStart(pid)
       },
       onReaped: tree.onReaped,
-      onExit: (exit) => Deferred.doneUnsafe(exited, hidesSignals || hasJobs ? Exit.map(exit, sent.explain) : exit)
+      onExit: (exit) => Deferred.doneUnsafe(exited, hidesSignals || sparesJobs ? Exit.map(exit, sent.explain) : exit)
     }
     const started = yield* request.stdio._tag === "Terminal"
       ? startOnTerminal(launch, request.stdio, hasProc ? makeInputProbe : undefined, lifecycle)
@@ -73,6 +74,7 @@ export const makeSpawner = Effect.fnUntraced(function* (
     const process: Process = {
       ...started,
       tree: tree.id,
+      startsJobs,
       exited,
       monitor,
       interrupt: Effect.andThen(sent.record("SIGINT"), started.interrupt),

@@ -17,12 +17,16 @@ const QUOTED = /\\.|'[^']*'|"[^"]*"/gs
 /** It forks, and its child is in the group for a moment more. */
 const SETSID = /\bsetsid\b/
 
-export const startsJobsOnTerminal = ({ command, stdio }: SpawnRequest): boolean => {
-  if (stdio._tag !== "Terminal") return false
-  // Of a vector, only the line that it gives to a shell is looked at.
-  const lines = typeof command === "string" ? [command] : isShell(command[0] ?? "") ? command.slice(1) : []
+/** It may have an `&` inside. */
+const SHELL_SCRIPT = /\.(?:ba|z)?sh(?![\w./-])/
+
+export const mayStartJobs = (command: SpawnRequest["command"]): boolean => {
+  // Of a vector, only its program and what it gives to a shell are looked at.
+  const lines = typeof command === "string" ? [command] : isShell(command[0] ?? "") ? command : command.slice(0, 1)
   const startsJob = (line: string): boolean =>
-    SETSID.test(line) || STARTS_JOB.test(line.replaceAll(QUOTED, (quoted) => quoted.replaceAll(/&(?=\w)/g, "")))
+    SETSID.test(line) ||
+    SHELL_SCRIPT.test(line) ||
+    STARTS_JOB.test(line.replaceAll(QUOTED, (quoted) => quoted.replaceAll(/&(?=\w)/g, "")))
   return lines.some(startsJob)
 }
 

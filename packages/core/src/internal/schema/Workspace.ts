@@ -1,0 +1,12 @@
+import * as Schema from "effect/Schema"
+
+const strings = Schema.optional(Schema.Array(Schema.String))
+
+export const WorkspaceSchema = Schema.Struct({
+  cwd: Schema.optional(Schema.String),
+  env: Schema.optional(Schema.Record(Schema.String, Schema.String)),
+  passEnv: strings,
+  sandbox: Schema.optional(
+    Schema.Struct({ allowHost: strings, allowWrite: strings, allowUnixSockets: Schema.optional(Schema.Boolean) })
+  )
+})
