@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import type { LogStoreError } from "../../LogStore.ts"
 import type { BlockFile } from "./BlockFile.ts"
 import type { Memory } from "./Memory.ts"
-import type { Position } from "./newlines.ts"
+import type { Position } from "./Position.ts"
 
 type Place =
   /** `lent` is set once a write has been given the buffer, which that write may go on reading. */

@@ -2,7 +2,7 @@ import type { Dropped } from "../../Log.ts"
 import { Block } from "./Block.ts"
 import { type Claim, covers, Priority } from "./Claim.ts"
 import type { Memory } from "./Memory.ts"
-import { advance, type Position, START } from "./newlines.ts"
+import { advance, type Position, START } from "./Position.ts"
 import type { Lease, Piece } from "./Output.ts"
 
 const NOTHING = new Uint8Array(0)

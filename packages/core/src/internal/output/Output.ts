@@ -3,7 +3,7 @@ import type * as Scope from "effect/Scope"
 import type { Dropped } from "../../Log.ts"
 import type { Arrival } from "./Arrivals.ts"
 import type { Claim } from "./Claim.ts"
-import type { Position } from "./newlines.ts"
+import type { Position } from "./Position.ts"
 
 /** Consecutive bytes of output. They are only lent, until the function that is shown them returns. */
 export interface Piece {

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Reply } from "../../Reply.ts"
 import type { Range } from "../output/Excerpt.ts"
-import { advance } from "../output/newlines.ts"
+import { advance } from "../output/Position.ts"
 import type { Output } from "../output/Output.ts"
 import { runInSlices } from "../runtime/slices.ts"
 import type { Pattern } from "../text/Pattern.ts"

@@ -1,7 +1,7 @@
 import * as Bytes from "effect/Bytes"
 import * as Effect from "effect/Effect"
 import { boundaryBefore, LF } from "../output/utf8.ts"
-import { advance, type Position } from "../output/newlines.ts"
+import { advance, type Position } from "../output/Position.ts"
 import type { Output } from "../output/Output.ts"
 import { runInSlices, type Work } from "../runtime/slices.ts"
 

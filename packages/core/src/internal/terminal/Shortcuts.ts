@@ -1,4 +1,5 @@
 import type { Size } from "../../ProcessBackend.ts"
+import { countByte } from "../output/countByte.ts"
 import { decode, ESC } from "../output/utf8.ts"
 import { parseParameters, Tokenizer } from "../text/Tokenizer.ts"
 import { maxCount } from "./counts.ts"
@@ -49,7 +50,8 @@ export class ShortcutFinder {
   }
 
   scan(chunk: Uint8Array, size: Size): Scanned {
-    if (!this.#tokenizer.isInSequence && !chunk.includes(ESC)) return { onlyScrolls: true, shortcuts: [], marks: [] }
+    if (!this.#tokenizer.isInSequence && countByte(chunk, ESC) === 0)
+      return { onlyScrolls: true, shortcuts: [], marks: [] }
     const scan = new ChunkScan(size)
     const text = bytewise.decode(chunk)
     this.#tokenizer.write(text, {

@@ -44,9 +44,19 @@ export const readOutput = (
   const pause = (): void => void (holds++ === 0 && isOpen() && stream.pause())
   const resume = (): void => void (--holds === 0 && isOpen() && stream.resume())
 
+  /** A terminal refills its small buffer while a chunk is handled, so a flood is fastest if each is passed on at once. */
+  const readOn = (until: number): void => {
+    while (holds === 0 && isOpen() && performance.now() < until) {
+      const length = readNow(fd)
+      if (!length) return
+      onOutput(buffer.subarray(0, length))
+    }
+  }
+
   const callback = (length: number, bytes: Uint8Array): boolean => {
     const began = performance.now()
-    onOutput(bytes.subarray(0, length === TERMINAL_READ ? fillUp(fd, length) : length))
+    onOutput(bytes.subarray(0, length))
+    if (length === TERMINAL_READ) readOn(began + TIME_SLICE)
     worked += performance.now() - began
     if (worked > TIME_SLICE) {
       worked = 0
@@ -92,19 +102,10 @@ export const readOutput = (
   }
 }
 
-/** In a flood, gathers a terminal's small reads into one chunk. Gives the length that the buffer then has. */
-const fillUp = (fd: number, start: number): number => {
-  let length = start
-  for (let last = TERMINAL_READ; last > 0 && length + TERMINAL_READ <= buffer.length; length += last) {
-    last = readNow(fd, length) ?? 0
-  }
-  return length
-}
-
 /** 0 at the end, which a terminal reports as EIO; `undefined` if there is nothing yet. */
-const readNow = (fd: number, offset: number = 0): number | undefined => {
+const readNow = (fd: number): number | undefined => {
   try {
-    return readSync(fd, buffer, offset, buffer.length - offset, null)
+    return readSync(fd, buffer, 0, buffer.length, null)
   } catch (error) {
     return errorCode(error) === "EAGAIN" ? undefined : 0
   }
