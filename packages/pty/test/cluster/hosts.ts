@@ -24,12 +24,12 @@ export const makeCluster = Effect.fnUntraced(function* (database: Database, size
     const child = spawn(node, args, { env: { ...process.env, ...database.env }, stdio: ["ignore", "ignore", "pipe"] })
     const exit = once(child, "exit")
     const exited = Effect.promise(() => exit)
-    yield* Effect.addFinalizer(() =>
-      Effect.andThen(
-        Effect.sync(() => child.kill() && child.kill("SIGCONT")),
-        exited
-      )
-    )
+    let isStopping = false
+    yield* Effect.addFinalizer(() => {
+      isStopping = true
+      if (child.kill()) child.kill("SIGCONT")
+      return exited
+    })
     let said = ""
     const url = yield* Effect.callback<string>((resume) => {
       child.stderr.setEncoding("utf8").on("data", (text: string) => {
@@ -38,8 +38,11 @@ export const makeCluster = Effect.fnUntraced(function* (database: Database, size
       })
       child.on("close", () => resume(Effect.die(said)))
     })
-    // Otherwise a crash would show only as a refused connection.
-    child.on("close", (code) => code === 1 && process.stderr.write(`A host crashed:\n${said}\n`))
+    // Otherwise an end that no test asked for would show only as a refused connection.
+    child.on("close", (code, signal) => {
+      const isExpected = code === 0 || signal === "SIGKILL" || isStopping
+      if (!isExpected) process.stderr.write(`The host at ${url} ended with ${signal ?? code}:\n${said}\n`)
+    })
     return { child, url, exited }
   })
   const hosts = yield* Effect.replicateEffect(startHost, size, { concurrency: size })
