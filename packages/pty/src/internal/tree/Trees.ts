@@ -10,12 +10,15 @@ import { realSleep } from "../os/time.ts"
 import { Census } from "./Census.ts"
 import { type Marks, MAX_TREE_ID } from "./marks.ts"
 import type { ProcessTable, Row } from "./ProcessTable.ts"
-import { terminateTree } from "./terminate.ts"
+import { type Pacing, terminateTree } from "./terminate.ts"
 import { Tree } from "./Tree.ts"
 import { makeWatchdog } from "./watchdog.ts"
 
 /** The id of a group that has ended is forgotten within this many milliseconds, long before it can be reused. */
 const CHECK_INTERVAL = 1000
+
+/** The kernel takes about this many milliseconds to end a terminal's process. Faster signals would starve the host. */
+const SIGNAL_INTERVAL = 1
 
 /** One command's tree, as the backend needs it. */
 export interface TrackedTree {
@@ -66,7 +69,7 @@ export const makeTrees = Effect.fnUntraced(function* (
   }
 
   const lastId = yield* Ref.make(0)
-  const lastCensusBegan = yield* Ref.make(-Infinity)
+  const lastCensus = yield* Ref.make({ beganAt: -Infinity, endedAt: -Infinity })
   const oneCensus = yield* Semaphore.make(1)
   const hasLooseGroups = yield* Latch.make()
 
@@ -89,16 +92,25 @@ export const makeTrees = Effect.fnUntraced(function* (
     watchdog.follow(ids.difference(idsBefore))
     for (const tree of unowned) if (tree.isEmpty) forget(tree)
     yield* noteLooseGroups
-    yield* Ref.set(lastCensusBegan, beganAt)
+    yield* Ref.set(lastCensus, { beganAt, endedAt: performance.now() })
   })
 
   /** Brings all the trees up to date. Fibers that ask before a census begins share it. */
   const refresh = Effect.gen(function* () {
     const askedAt = performance.now()
-    const unlessDone = Effect.flatMap(Ref.get(lastCensusBegan), (began) => (began > askedAt ? Effect.void : takeCensus))
+    const unlessDone = Effect.flatMap(Ref.get(lastCensus), ({ beganAt }) =>
+      beganAt > askedAt ? Effect.void : takeCensus
+    )
     yield* Effect.yieldNow
     yield* oneCensus.withPermit(unlessDone)
   })
+
+  // Trees that are ended together share one census before their signals, and one after.
+  const inTurn: Pacing["inTurn"] = Effect.fnUntraced(function* (signal) {
+    if (performance.now() - (yield* Ref.get(lastCensus)).endedAt > CHECK_INTERVAL) yield* takeCensus
+    signal()
+    yield* realSleep(SIGNAL_INTERVAL)
+  }, oneCensus.withPermits(1))
 
   const forgetEndedGroups = Effect.gen(function* () {
     yield* hasLooseGroups.await
@@ -128,7 +140,7 @@ export const makeTrees = Effect.fnUntraced(function* (
         if (!tree.isEmpty) hasLooseGroups.openUnsafe()
         else if (unowned.has(tree)) forget(tree)
       },
-      terminate: (signal, grace, beforeGrace) => terminateTree(tree, refresh, signal, grace, beforeGrace),
+      terminate: (signal, grace, beforeGrace) => terminateTree(tree, { refresh, inTurn }, signal, grace, beforeGrace),
       spare: (isSpared) => spare(tree, isSpared)
     }
     return tracked

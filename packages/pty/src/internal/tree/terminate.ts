@@ -8,13 +8,20 @@ const MAX_POLL = 50
 /** How long SIGKILL is given to work. */
 const KILL_PATIENCE = 3000
 
+export interface Pacing {
+  /** Brings the tree up to date. */
+  readonly refresh: Effect.Effect<void>
+  /** Signals one tree at a time, so that a thousand exits do not all come at once. */
+  readonly inTurn: (signal: () => void) => Effect.Effect<void>
+}
+
 /**
- * Sends `signal`, and SIGKILL after `grace`. Gives the ids of any survivors. `refresh` brings the tree up to date.
+ * Sends `signal`, and SIGKILL after `grace`. Gives the ids of any survivors.
  * The grace begins when `beforeGrace` has completed.
  */
 export const terminateTree = Effect.fnUntraced(function* (
   tree: Tree,
-  refresh: Effect.Effect<void>,
+  { refresh, inTurn }: Pacing,
   signal: NodeJS.Signals,
   grace: number,
   beforeGrace: Effect.Effect<unknown> = Effect.void
@@ -30,9 +37,11 @@ export const terminateTree = Effect.fnUntraced(function* (
 
   if (tree.isEmpty) return []
   yield* refresh
-  tree.signal(signal)
-  // A stopped process would not act on it.
-  if (signal !== "SIGSTOP" && signal !== "SIGTSTP") tree.signal("SIGCONT")
+  yield* inTurn(() => {
+    tree.signal(signal)
+    // A stopped process would not act on it.
+    if (signal !== "SIGSTOP" && signal !== "SIGTSTP") tree.signal("SIGCONT")
+  })
   yield* beforeGrace
   yield* awaitEmpty(grace, () => signal === "SIGTERM" && tree.hangUpIdleShells())
   yield* awaitEmpty(KILL_PATIENCE, () => tree.signal("SIGKILL"))
