@@ -198,6 +198,14 @@ describe.each(BACKENDS)("a terminal's line with jobs, $name the sandbox", ({ bac
   )
 
   it.live(
+    "leads its group, by which it can end its jobs",
+    withBackend(function* (shell) {
+      const cmd = "sh -c 'kill -0 -$0' $$ & wait $!; echo $?"
+      assert.strictEqual((yield* shell.exec({ cmd, tty: true, wait })).text, "0\n")
+    })
+  )
+
+  it.live(
     "goes on after a signal to its whole group",
     withBackend(function* (shell) {
       const cmd = "trap '' USR1; true & kill -USR1 0; kill -STOP 0; echo ok; exit 4"

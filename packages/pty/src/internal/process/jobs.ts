@@ -30,17 +30,15 @@ export const mayStartJobs = (command: SpawnRequest["command"]): boolean => {
   return lines.some(startsJob)
 }
 
-const OUTLAST = "trap : HUP INT QUIT TERM USR1 USR2 ALRM"
-
 /**
  * Runs the line as a job, and takes the foreground back before it exits. It stays silent, outlasts the signals that are
- * meant for the line, and resumes it if it is stopped. Without the subshell, bash turns Ctrl-C into the code 1.
+ * meant for the line, and resumes it if it is stopped. When Ctrl-C kills a job, bash gives up the script.
  */
-const AS_JOB = `exec 3>&2 2>/dev/null; ${OUTLAST}
-(${OUTLAST}; "$@" 2>&3 3>&-; exit)
+const AS_JOB = `exec 3>&2 2>/dev/null; trap : HUP INT QUIT TERM USR1 USR2 ALRM; trap 'exit 130' EXIT
+"$@" 2>&3 3>&-
 code=$?
 while kill -s 0 %1; do fg >/dev/null; code=$?; done
-exit $code`
+trap - EXIT; exit $code`
 
 /** Node undoes this for itself. But the line stays in the first group, which can be killed with no process table. */
 const IGNORING_HANG_UP = `trap '' HUP; exec "$@"`
