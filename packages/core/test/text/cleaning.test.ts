@@ -157,7 +157,8 @@ it("an omission leaves no debris, wherever it falls", () => {
 it.each([
   ["an image", `\x1b]1337;File=:${"QUJD".repeat(5000)}\x07`, ""],
   ["a sixel picture", `\x1bPq${"#0~-".repeat(5000)}\x1b\\`, ""],
-  ["a long line", `${"x".repeat(20_000)}\x1b[0m`, "x".repeat(90)]
+  ["a long line", `${"x".repeat(20_000)}\x1b[0m`, "x".repeat(90)],
+  ["a long line that rings", `${"x".repeat(20_000)} FAILED\x07`, `${"x".repeat(86)} FAILED`]
 ])("the end of %s that the omission cuts is shown only if it is text", (_, long, shown) => {
   const output = `before\n${long}after\n`
   const { text, gap } = clean(sessionCleaner(undefined), output, 200)

@@ -74,7 +74,7 @@ function* crossOmission(
   clean: (bytes: Uint8Array) => Work<string>
 ): Work<{ readonly before: string; readonly gap?: Gap; readonly rest: Uint8Array }> {
   const headEnd = boundaryBefore(head)
-  const stringEnd = leadIn.length < omitted && !leadIn.some(endsString) ? endOfCutString(tail) : undefined
+  const stringEnd = leadIn.length < omitted && leadIn.every(isPayload) ? endOfCutString(tail) : undefined
   const tailStart = stringEnd ?? boundaryAfter(tail, 0)
   const bytes = omitted + head.length - headEnd + tailStart
   const start = yield* clean(head.subarray(0, headEnd))
@@ -84,13 +84,14 @@ function* crossOmission(
   return { before, gap: { start: start.length, end: before.length, bytes }, rest: tail.subarray(tailStart) }
 }
 
-const [BELL, LINE_FEED, ESCAPE, BACKSLASH] = [0x07, 0x0a, 0x1b, 0x5c]
+const [BELL, ESCAPE, BACKSLASH] = [0x07, 0x1b, 0x5c]
 
-const endsString = (byte: number): boolean => byte === BELL || byte === LINE_FEED || byte === ESCAPE
+/** An image is encoded in printable ASCII, with no space. */
+const isPayload = (byte: number): boolean => byte > 0x20 && byte < 0x7f
 
 /** A sequence that began too far back to be seen shows only by its terminator. */
 const endOfCutString = (tail: Uint8Array): number | undefined => {
-  const at = tail.findIndex(endsString)
+  const at = tail.findIndex((byte) => !isPayload(byte))
   if (tail[at] === BELL) return at + 1
   return tail[at] === ESCAPE && tail[at + 1] === BACKSLASH ? at + 2 : undefined
 }
