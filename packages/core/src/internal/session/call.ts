@@ -4,7 +4,6 @@ import * as Fiber from "effect/Fiber"
 import type * as Scope from "effect/Scope"
 import type { Limits } from "../../Limits.ts"
 import type { PauseClock } from "../../Pause.ts"
-import type { SessionId } from "../../SessionInfo.ts"
 import { completesWithin, now } from "../runtime/clock.ts"
 import { isDone } from "../runtime/fibers.ts"
 import type { StartWatch } from "../until/Watch.ts"
@@ -23,7 +22,7 @@ export interface Call {
   readonly patterns: ReadonlyArray<string>
   readonly findErrors: boolean
   /** Looks whether processes of a command that has exited live on. */
-  readonly hasBackground: (id: SessionId) => Effect.Effect<boolean>
+  readonly leavesJobs: (session: Session) => Effect.Effect<boolean>
   readonly clock: PauseClock
   readonly limits: Pick<Limits, "closeWait" | "minWait">
 }
@@ -58,7 +57,7 @@ const heldBy = ({ isDisplaced, awaitDisplaced }: Courier, { isWanted, awaitWante
 /** Takes a turn on a session, waits, and prepares the reply. The turn lasts until the scope closes. */
 export const call = Effect.fnUntraced(function* <E = never>(
   session: Session,
-  { caller, wait, until, patterns, findErrors, hasBackground, clock, limits: { closeWait, minWait } }: Call,
+  { caller, wait, until, patterns, findErrors, leavesJobs, clock, limits: { closeWait, minWait } }: Call,
   { atOnce = Effect.void, inTurn = Effect.void }: Actions<E> = {}
 ): Effect.fn.Return<Prepared, E, Scope.Scope> {
   const { output, unread, turns, process } = session
@@ -98,6 +97,6 @@ export const call = Effect.fnUntraced(function* <E = never>(
   if (patterns.length > 0) session.told.add({ awaited: result.hasMissed && result.ended !== "failed" ? patterns : [] })
   if (result.ended === "pattern" && !turn.isWanted()) yield* awaitCommandEnd(session)
   const isWorthALook = process.startsJobs === true && result.ended === "exit" && !unread.reported().exit
-  const background = isWorthALook && closed.holds() && (yield* hasBackground(session.begin.id))
-  return yield* prepareReply(session, { ...result, wait, arrivedAt, findErrors, hasBackground: background })
+  const hasBackground = isWorthALook && closed.holds() && (yield* leavesJobs(session))
+  return yield* prepareReply(session, { ...result, wait, arrivedAt, findErrors, hasBackground })
 })

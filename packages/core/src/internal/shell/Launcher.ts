@@ -35,9 +35,11 @@ export interface Launcher {
     request: Start["request"],
     options?: Partial<Pick<Start, "id" | "tap">>
   ) => Effect.Effect<Session, SpawnFailed | TooManySessions | ServiceClosed, Scope.Scope>
+  /** Looks whether processes of a command that has just exited live on. */
+  readonly leavesJobs: (session: Pick<Session, "begin" | "process">) => Effect.Effect<boolean>
 }
 
-/** A process lets go of its output a moment before it is gone. */
+/** A process that has let go of its output, or has just been signalled, takes a moment to be gone. */
 const UNTIL_GONE = { schedule: Schedule.exponential(10), times: 4 }
 
 /** Closing the scope ends every session that was started. */
@@ -98,12 +100,20 @@ export const makeLauncher = Effect.fnUntraced(function* (
     return yield* Scope.provide(startSession(config, { id, request, onExit, tap }), sessionScope)
   }, apartFromCaller)
 
+  const staysOccupied = (tree: number): Effect.Effect<boolean> =>
+    Effect.map(config.backend.occupiedTrees, (occupied) => occupied.has(tree)).pipe(
+      Effect.repeat({ ...UNTIL_GONE, while: (isOccupied) => isOccupied })
+    )
+
   /** Processes that hold the output of a command that has ended are background work, and its closing is their end. */
-  const followHeldOutput = Effect.fnUntraced(function* ({ begin: { id }, outputEnds }: Session) {
+  const followHeldOutput = Effect.fnUntraced(function* ({ begin: { id }, process, outputEnds }: Session) {
     yield* table.markBackground(id)
     yield* outputEnds
-    yield* Effect.repeat(table.hasBackground(id), { ...UNTIL_GONE, while: (left) => left })
+    yield* Effect.andThen(staysOccupied(process.tree), table.withBackground)
   })
+
+  const leavesJobs: Launcher["leavesJobs"] = ({ begin, process }) =>
+    Effect.tap(staysOccupied(process.tree), (stays) => (stays ? table.markBackground(begin.id) : Effect.void))
 
   const fork = yield* FiberSet.makeRuntime()
   const onEnded = (session: Session): void => {
@@ -125,5 +135,5 @@ export const makeLauncher = Effect.fnUntraced(function* (
       })
     ).pipe(starting.withPermits(1))
 
-  return { reserveId, launch }
+  return { reserveId, launch, leavesJobs }
 })

@@ -17,7 +17,6 @@ export interface SessionTable {
   readonly entries: Effect.Effect<ReadonlyArray<Entry>>
   /** The same, with `background` up to date. */
   readonly withBackground: Effect.Effect<ReadonlyArray<Entry>>
-  readonly hasBackground: (id: SessionId) => Effect.Effect<boolean>
   readonly get: (id: SessionId) => Effect.Effect<Session, UnknownSession>
   readonly add: (session: Session, close: Effect.Effect<void>) => Effect.Effect<void>
   /** Processes are known to outlive the command, without a look. */
@@ -67,7 +66,6 @@ export const makeSessionTable = Effect.fnUntraced(function* (
   return {
     entries,
     withBackground,
-    hasBackground: (id) => Effect.map(withBackground, (all) => all.findLast(hasId(id))?.background === true),
     remove,
     clear: update(() => []),
     markBackground: (id) =>

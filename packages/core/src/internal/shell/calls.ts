@@ -29,12 +29,11 @@ export interface CallParts {
   readonly authorize: Authorize
   readonly launcher: Launcher
   readonly takeEnds: Effect.Effect<ReadonlyArray<Notice>>
-  readonly hasBackground: Call["hasBackground"]
   readonly find: (id: SessionId) => Effect.Effect<Session, UnknownSession>
 }
 
 export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "poll" | "send"> => {
-  const { backend, limits, pause, authorize, launcher, hasBackground, find } = parts
+  const { backend, limits, pause, authorize, launcher, find } = parts
 
   const plan = Effect.fnUntraced(function* (kind: Caller["kind"], request: PollRequest) {
     const clock = yield* pause.clock
@@ -44,7 +43,7 @@ export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "pol
       until: yield* compileUntil(request.until),
       patterns: patternsIn(request.until),
       findErrors: request.findErrors === true,
-      hasBackground,
+      leavesJobs: launcher.leavesJobs,
       clock,
       limits
     } satisfies Call

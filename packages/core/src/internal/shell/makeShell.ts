@@ -84,7 +84,7 @@ export const makeShell = Effect.fnUntraced(function* (
   )
 
   const takeEnds = takeEndsOf(table.entries)
-  const parts = { backend, limits, pause, authorize, launcher, find, takeEnds, hasBackground: table.hasBackground }
+  const parts = { backend, limits, pause, authorize, launcher, find, takeEnds }
   const waiting = makeWaiting({ table, changed, isClosed: () => isClosing(scope), pause, limits })
   const views = makeViews({ table, bus, find, backlog: limits.subscriberBytes })
   return {
