@@ -40,6 +40,8 @@ export interface Options extends Workspace {
   readonly tenant?: string | undefined
   /** Uses a tenant that exists, as it is, and makes none. */
   readonly join?: boolean | undefined
+  /** Closing this client ends the tenant, whatever it holds and whoever else uses it. */
+  readonly endsTenant?: boolean | undefined
   /** Applies as well as the host's, and as one that is provided to the layer. */
   readonly policy?: Rules | undefined
   /** `false` keeps the variables of the user's profile from this client's commands. */
@@ -56,6 +58,7 @@ const validate = validator(
     ...WorkspaceSchema.fields,
     tenant: Schema.optional(Schema.NonEmptyString.check(Schema.isMaxLength(4096))),
     join: Schema.optional(Schema.Boolean),
+    endsTenant: Schema.optional(Schema.Boolean),
     policy: Schema.optional(Schema.Unknown),
     profile: Schema.optional(Schema.Boolean),
     patience: Schema.optional(Time),
@@ -85,7 +88,7 @@ export const make = Effect.fnUntraced(function* (
     const { pending, cancelled } = keys.unsettled
     announced = cancelled
     const workspace = join ? undefined : { cwd, env, passEnv, sandbox }
-    return { _tag: "Enter", client, tenant, workspace, pending, cancelled }
+    return { _tag: "Enter", client, tenant, workspace, endsTenant: options.endsTenant, pending, cancelled }
   })
   const link = yield* makeLink(transport, {
     hello,

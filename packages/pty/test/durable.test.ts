@@ -106,11 +106,13 @@ it("each client of a tenant runs commands with its own environment", async () =>
 
 it("`kill --all` ends a tenant that has unread output", async () => {
   const shell = await durable()
-  const { id } = await shell.exec({ cmd: "cat", stdin: true, wait: 250 })
+  await shell.exec({ cmd: "cat", stdin: true, wait: 250 })
+  const { id, pid } = await onlySession(shell)
   await shell.send(id, { input: "unread\n" })
   await shell.close()
   await expect(cli("kill", "--all")).rejects.toThrow(/--all and --tenant/)
-  assert.match(await cli("kill", "--all", "--tenant", home), /^Session \d+ has ended, with code 143\.\n$/)
+  assert.match(await cli("kill", "--all", "--tenant", home), /^The tenant .* has ended\.\n$/)
+  assert.isFalse(isAlive(pid))
   await eventually(() => assert.isFalse(existsSync(socket)))
 })
 

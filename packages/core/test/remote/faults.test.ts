@@ -177,6 +177,19 @@ describe("a notice that never reaches its caller is told again,", () => {
   }
 
   it.effect(
+    "also to a client that was waiting meanwhile",
+    onNetwork(steps(2000), function* ({ connect }) {
+      const [first, second] = [yield* connect({ tenant: "t" }), yield* connect({ tenant: "t" })]
+      yield* first.shell.exec({ cmd, wait: 250 })
+      first.line.fate = (direction) => (direction === "down" ? "lose" : "pass")
+      const taking = yield* at(0, first.shell.waitAny())
+      const waiting = yield* at(3000, second.shell.waitAny())
+      yield* Effect.delay(Fiber.interrupt(taking), 4000)
+      assert.lengthOf((yield* Fiber.join(waiting)).notices, 1)
+    })
+  )
+
+  it.effect(
     "but not to a second call while it is on its way",
     onNetwork(steps(2000), function* ({ connect }) {
       const { shell } = yield* connect()
@@ -220,6 +233,18 @@ it.effect(
     yield* Effect.delay((yield* connect({ tenant: "t" })).close, 1000)
     first.line.isDown = false
     assert.strictEqual((yield* Fiber.join(running)).status._tag, "Exited")
+  })
+)
+
+it.effect(
+  "a client can end a tenant that a killed client's call would keep, and those that use it are told",
+  onNetwork(steps(forever), function* ({ connect, overview }) {
+    const [killed, other] = [yield* connect({ tenant: "t" }), yield* connect({ tenant: "t" })]
+    const { id } = yield* other.shell.exec({ cmd, wait: 250 })
+    yield* Effect.delay(killed.kill(yield* at(0, killed.shell.waitAny())), 100)
+    yield* (yield* connect({ tenant: "t", join: true, endsTenant: true })).close
+    assert.match((yield* Effect.flip(other.shell.poll(id))).message, /their tenant was ended/)
+    assert.isEmpty((yield* overview).flatMap(({ sessions }) => sessions))
   })
 )
 

@@ -47,7 +47,10 @@ export interface Watcher {
   readonly hasNews: Effect.Effect<boolean>
   /** Gives all that there is, earliest first, and counts it as seen. */
   readonly take: Effect.Effect<ReadonlyArray<Notice>>
+  /** The sessions that can still have news. */
   readonly live: Effect.Effect<ReadonlyArray<Subject>>
+  /** The same, less those whose last notices are on their way to someone. */
+  readonly running: Effect.Effect<ReadonlyArray<Subject>>
 }
 
 interface Station {
@@ -103,12 +106,15 @@ export const makeWatcher = Effect.fnUntraced(function* (
   const hasNews = (all: ReadonlyArray<Subject>): boolean => all.some((subject) => findingsOf(subject).length > 0)
 
   /** A call that is under way may be interrupted, and so leave an end untold. */
-  const isLive = ({ session, background }: Subject): boolean =>
+  const isRunning = ({ session, background }: Subject): boolean =>
     !isDone(session.outcome) || background !== false || stations.get(session)?.audience.isAttended() === true
+  const isLive = (subject: Subject): boolean =>
+    isRunning(subject) || stations.get(subject.session)?.audience.isReserved() === true
 
   return {
     hasNews: Effect.map(subjects, hasNews),
     live: Effect.map(subjects, (all) => all.filter(isLive)),
+    running: Effect.map(subjects, (all) => all.filter(isRunning)),
     awaitNews: Effect.fnUntraced(function* (isOver) {
       while (true) {
         const next = changed.next()

@@ -47,7 +47,7 @@ interface Client {
 export const makeClients = Effect.fnUntraced(function* (
   tenant: Tenant,
   hosts: Serving["hosts"],
-  onLeave: (client: string) => Effect.Effect<void>
+  onLeave: (hello: Enter) => Effect.Effect<void>
 ): Effect.fn.Return<Clients, never, Scope.Scope> {
   const fibers = yield* FiberSet.make()
   const clients = new Map<string, Client>()
@@ -56,13 +56,14 @@ export const makeClients = Effect.fnUntraced(function* (
     Effect.forEach(away(), ({ presence }) => presence.set("displaced"), { discard: true })
   )
 
-  const keep = Effect.fnUntraced(function* ({ client: name, workspace }: Enter, ready: Deferred.Deferred<Client>) {
+  const keep = Effect.fnUntraced(function* (hello: Enter, ready: Deferred.Deferred<Client>) {
+    const { client: name, workspace } = hello
     const presence = yield* makePresence
     const calls = yield* makeCallTable(tenant.pause)
     const forgotten = yield* Deferred.make<void>()
     const forget = Deferred.succeed(forgotten, undefined)
     const cancelAll = Effect.suspend(() => Effect.forEach(calls.keys(), calls.cancel, { concurrency: "unbounded" }))
-    const leave = Effect.andThen(cancelAll, Effect.andThen(forget, onLeave(name)))
+    const leave = Effect.andThen(cancelAll, Effect.andThen(forget, onLeave(hello)))
     const handlers = yield* makeHandlers({ tenant, env: workspace?.env, calls, presence, displaceOthers, leave, hosts })
     const connection = yield* Semaphore.make(1)
     const client = {

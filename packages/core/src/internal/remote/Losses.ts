@@ -28,7 +28,7 @@ interface State {
   readonly isUntold: boolean
 }
 
-const LEASE_RAN_OUT = "this client was away for longer than its lease"
+const TENANT_ENDED = "their tenant was ended, or this client was away for longer than its lease"
 const FORGOTTEN_CALL = "This client was away so long that the host forgot its calls. Its sessions are still there."
 
 export const makeLosses = Effect.fnUntraced(function* (host: string): Effect.fn.Return<Losses> {
@@ -38,10 +38,10 @@ export const makeLosses = Effect.fnUntraced(function* (host: string): Effect.fn.
 
   const lossOf = (last: Welcome, next: Welcome): HostUnavailable => {
     const isSameHost = last.hostId === next.hostId
-    const otherwise = isInCluster(next) ? `their host was lost, or ${LEASE_RAN_OUT}` : `${host} has restarted`
+    const otherwise = isInCluster(next) ? `their host was lost, ${TENANT_ENDED}` : `${host} has restarted`
     return new HostUnavailable({
       reason: isSameHost ? "expired" : "restarted",
-      message: `All sessions are gone, because ${isSameHost ? LEASE_RAN_OUT : otherwise}. New commands will run.`
+      message: `All sessions are gone, because ${isSameHost ? TENANT_ENDED : otherwise}. New commands will run.`
     })
   }
 

@@ -14,7 +14,7 @@ import { completesWithin } from "../runtime/clock.ts"
 import type { Notifier } from "../runtime/Notifier.ts"
 import { type Clients, makeClients } from "./Clients.ts"
 import { excessOf } from "./confinement.ts"
-import type { Refusal, TenantInfo } from "./handshake.ts"
+import type { Enter, Refusal, TenantInfo } from "./handshake.ts"
 
 export const MAX_TENANTS = 4096
 
@@ -67,8 +67,10 @@ export const makeTenants = Effect.fnUntraced(function* (
     const tenant = yield* host.open(name, workspace)
     const hasNothingToKeep = Effect.map(Effect.orDie(tenant.shell.list), (sessions) => sessions.every(isOverAndRead))
     // The owner then learns of the end by the closing of its connection.
-    const onLeave = (client: string): Effect.Effect<void> =>
-      client === owner ? Effect.andThen(Deferred.succeed(ending, undefined), Effect.never) : Effect.void
+    const onLeave = ({ client, endsTenant }: Enter): Effect.Effect<void> =>
+      client === owner || endsTenant === true
+        ? Effect.andThen(Deferred.succeed(ending, undefined), Effect.never)
+        : Effect.void
     const clients = yield* makeClients(tenant, addressesOf(cluster), onLeave)
     yield* Deferred.succeed(served, { home, tenantId: crypto.randomUUID(), shell: tenant.shell, clients })
 
@@ -164,6 +166,6 @@ const checkFits = (name: string, existing: Workspace, asked: Workspace): Effect.
   ].find((words) => words !== false)
   if (difference === undefined) return Effect.void
   return new InvalidInput({
-    message: `The tenant ${JSON.stringify(name)} exists already, and ${difference}, which this client did not ask for. Name another tenant, or close its clients and end it with \`unified-exec kill --all --tenant NAME\`.`
+    message: `The tenant ${JSON.stringify(name)} exists already, and ${difference}, which this client did not ask for. Name another tenant, or end it with \`unified-exec kill --all --tenant NAME\`.`
   })
 }

@@ -25,6 +25,8 @@ export const Hello = Schema.TaggedUnion({
     tenant: Schema.optional(Schema.String),
     /** Without this, the tenant must exist already, and is taken as it is. */
     workspace: Schema.optional(WorkspaceSchema),
+    /** The tenant ends when this client leaves, although it has a name. */
+    endsTenant: Schema.optional(Schema.Boolean),
     /** In a cluster: the client was sent here, or can go nowhere else. */
     stay: Schema.optional(Schema.Boolean),
     /** The client has the results of all its other calls. */

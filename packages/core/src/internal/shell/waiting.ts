@@ -89,7 +89,8 @@ export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny
 
   const waitAny: Shell["waitAny"] = Effect.fn("UnifiedExec.waitAny")(function* (input = {}) {
     const request = yield* validate.wait(input)
-    const { awaitNews, hasNews, take, live } = yield* watcherFor(request, callers)
+    const watcher = yield* watcherFor(request, callers)
+    const { awaitNews, hasNews, take, live } = watcher
     const patterns = patternsIn(request.until)
     const clock = yield* pause.clock
     const deadline = (yield* clock.now) + noticeWaitOf(request, limits)
@@ -100,7 +101,7 @@ export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny
       const wasOver = (yield* live).length === 0
       // Taking first lets every search catch up, which could go far past the deadline.
       const notices = isLate && !wasOver && !(yield* hasNews) ? [] : yield* take
-      const running = (yield* live).map(({ session }) => session)
+      const running = (yield* watcher.running).map(({ session }) => session)
       if (notices.length === 0 && !wasOver && !isLate) continue
       const matched = new Set(notices.flatMap((notice) => (notice._tag === "Matched" ? [notice.id] : [])))
       if (patterns.length > 0) {

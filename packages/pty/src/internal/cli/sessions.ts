@@ -4,8 +4,7 @@ import * as Command from "effect/cli/Command"
 import * as Flag from "effect/cli/Flag"
 import * as Console from "effect/Console"
 import * as Effect from "effect/Effect"
-import { isOverAndRead } from "@unified-exec/core/SessionInfo"
-import type { Shell } from "@unified-exec/core/Shell"
+import type { Options } from "@unified-exec/core/RemoteShell"
 import { existsSync } from "node:fs"
 import { localHostSocket, privateSocketPath } from "../remote/socketPath.ts"
 import { attachTo, DETACH_KEY } from "./attachTo.ts"
@@ -32,9 +31,9 @@ const overviewOf = Effect.fnUntraced(function* (flags: ConnectFlags) {
   return yield* Effect.fail({ message: `The host has no tenant ${JSON.stringify(flags.tenant)}.` })
 }, Effect.mapError(flagError))
 
-const shellOf = Effect.fnUntraced(function* (flags: ConnectFlags, tenant: string) {
+const shellOf = Effect.fnUntraced(function* (flags: ConnectFlags, options: Pick<Options, "tenant" | "endsTenant">) {
   const address = addressOf(flags) ?? { socket: localHostSocket() }
-  return (yield* (yield* loadRemote).make({ ...address, tenant, join: true })).shell
+  return (yield* (yield* loadRemote).make({ ...address, ...options, join: true })).shell
 }, Effect.mapError(flagError))
 
 const join = Effect.fnUntraced(function* (flags: ConnectFlags, wanted: number) {
@@ -47,7 +46,7 @@ const join = Effect.fnUntraced(function* (flags: ConnectFlags, wanted: number) {
       [`There is no session ${wanted} in \`unified-exec list\`.`, ...problemsIn(overview)].join(" ")
     )
   if (other !== undefined) return yield* userError(`Several tenants have a session ${wanted}. Name one with --tenant.`)
-  return { shell: yield* shellOf(flags, found.name), session: found.session }
+  return { shell: yield* shellOf(flags, { tenant: found.name }), session: found.session }
 })
 
 export const list = Command.make(
@@ -56,32 +55,24 @@ export const list = Command.make(
   (flags) => Effect.flatMap(overviewOf(flags.host), (overview) => Console.log(overviewText(overview, flags.all)))
 ).pipe(Command.withDescription("Show a host's sessions, or a cluster's hosts and sessions"))
 
-const killIn = Effect.fnUntraced(function* (shell: Shell, wanted: number) {
+const killOne = Effect.fnUntraced(function* (flags: ConnectFlags, wanted: number) {
+  const { shell } = yield* join(flags, wanted)
   const { code } = yield* Effect.mapError(shell.kill(wanted, { private: true }), flagError)
   yield* Console.log(`Session ${wanted} has ended, with code ${code}.`)
-})
-
-const killOne = (flags: ConnectFlags, wanted: number) =>
-  Effect.scoped(Effect.flatMap(join(flags, wanted), ({ shell }) => killIn(shell, wanted)))
-
-/** Unread output would keep the tenant for its whole lease, so this reads it. */
-const killAll = Effect.fnUntraced(function* (flags: ConnectFlags, tenant: string) {
-  const sessions = (yield* overviewOf(flags)).tenants.flatMap((found) => found.sessions)
-  const shell = yield* shellOf(flags, tenant)
-  for (const session of sessions.filter((each) => !isOverAndRead(each))) {
-    yield* killIn(shell, session.id)
-    yield* Effect.mapError(
-      Effect.catchTag(shell.poll(session.id), "CommandFailed", () => Effect.void),
-      flagError
-    )
-  }
 }, Effect.scoped)
+
+const killAll = Effect.fnUntraced(function* (flags: ConnectFlags, tenant: string) {
+  // It says so if there is no such tenant.
+  yield* overviewOf(flags)
+  yield* Effect.scoped(shellOf(flags, { tenant, endsTenant: true }))
+  yield* Console.log(`The tenant ${JSON.stringify(tenant)} has ended.`)
+})
 
 export const kill = Command.make(
   "kill",
   {
     ids: Argument.variadic(id),
-    all: toggle("all", "With --tenant: end all its sessions, and drop their unread output", false),
+    all: toggle("all", "With --tenant: end that tenant, with all its sessions and their output", false),
     host: connectFlags
   },
   ({ ids, all, host }) => {
