@@ -32,13 +32,14 @@ export const inputWatch = (
   const isReported = (): boolean => prompt?.printed === output.end && prompt.typed === writes()
   const answersPrompt = (): boolean => prompt?.typed === writes() - 1 && lastInput()?.endsLine === true
 
-  /** The shell had at most one line to run, and has drawn a prompt since. */
-  const isShellReady = Effect.gen(function* () {
+  /** How far a shell that had at most one line to run has got with its next prompt. */
+  const shellPrompt = Effect.gen(function* (): Effect.fn.Return<"drawn" | "coming" | undefined> {
     const input = lastInput()
-    if (input !== undefined && !(input.isOneLine && answersPrompt())) return false
-    if (display.shell.isRunning || (display.shell.promptOffset ?? 0) <= (input?.offset ?? 0)) return false
+    if (input !== undefined && !(input.isOneLine && answersPrompt())) return undefined
+    if (display.shell.isRunning || (display.shell.promptOffset ?? 0) <= (input?.offset ?? 0)) return undefined
     const { bracketedPaste, beforeCursor } = yield* display.atCursor
-    return bracketedPaste && beforeCursor !== ""
+    if (beforeCursor === "") return "coming"
+    return bracketedPaste ? "drawn" : undefined
   })
 
   const hasReacted = (): boolean => output.end > (lastInput()?.offset ?? 0)
@@ -56,8 +57,9 @@ export const inputWatch = (
     // The caller knows of this wait already. Reporting it again would make polling spin.
     if (isReported()) return yield* Effect.never
     yield* display.modes
-    if (yield* isShellReady) return "input" as const
-    const delay = delayOfProbe()
+    const shown = yield* shellPrompt
+    if (shown === "drawn") return "input" as const
+    const delay = shown === "coming" ? SHORT_COMMAND : delayOfProbe()
     if (delay > 0) yield* Effect.sleep(delay)
     const first = yield* probe(terminal)
     if (!isCertain(first)) {
