@@ -90,8 +90,8 @@ export interface Process {
   readonly pid: number
   /** Names this process and its descendants in `occupiedTrees`. */
   readonly tree: number
-  /** The command is likely to leave work behind, so the reply that tells of its exit is worth a look at its tree. */
-  readonly startsJobs?: boolean | undefined
+  /** A cheap guess at whether the command has left jobs behind. If so, the reply that tells of its exit looks at its tree. */
+  readonly mayHaveJobs?: (() => boolean) | undefined
   /** Done after the output that the process itself wrote has been delivered. */
   readonly exited: Deferred.Deferred<ProcessExit, ProcessFault>
   /** Done after the last output. Descendants can keep the output open long after the exit. */

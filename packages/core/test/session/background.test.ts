@@ -10,7 +10,8 @@ const leavingJob = (lasts: number, startsJobs: boolean) =>
     ProcessBackend,
     ProcessBackend.useSync((backend) => ({
       ...backend,
-      spawn: (request) => Effect.map(backend.spawn(request), (process) => ({ ...process, startsJobs }))
+      spawn: (request) =>
+        Effect.map(backend.spawn(request), (process) => ({ ...process, mayHaveJobs: () => startsJobs }))
     }))
   ).pipe(Layer.provide(ScriptedBackend.layer((self) => Effect.all([self.exit(0), self.close, Effect.sleep(lasts)]))))
 

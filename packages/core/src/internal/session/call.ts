@@ -96,7 +96,7 @@ export const call = Effect.fnUntraced(function* <E = never>(
   )
   if (patterns.length > 0) session.told.add({ awaited: result.hasMissed && result.ended !== "failed" ? patterns : [] })
   if (result.ended === "pattern" && !turn.isWanted()) yield* awaitCommandEnd(session)
-  const isWorthALook = process.startsJobs === true && result.ended === "exit" && !unread.reported().exit
+  const isWorthALook = result.ended === "exit" && !unread.reported().exit && process.mayHaveJobs?.() === true
   const hasBackground = isWorthALook && closed.holds() && (yield* leavesJobs(session))
   return yield* prepareReply(session, { ...result, wait, arrivedAt, findErrors, hasBackground })
 })

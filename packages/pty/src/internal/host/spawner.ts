@@ -74,7 +74,7 @@ export const makeSpawner = Effect.fnUntraced(function* (
     const process: Process = {
       ...started,
       tree: tree.id,
-      startsJobs,
+      mayHaveJobs: () => startsJobs && !tree.isEmpty(),
       exited,
       monitor,
       interrupt: Effect.andThen(sent.record("SIGINT"), started.interrupt),

@@ -25,6 +25,8 @@ export interface TrackedTree {
   readonly id: number
   readonly onStart: (pid: number) => void
   readonly onReaped: () => void
+  /** It is known to be, without a new look. */
+  readonly isEmpty: () => boolean
   /** Gives the ids of any processes that survived. */
   readonly terminate: (
     signal: NodeJS.Signals,
@@ -140,6 +142,7 @@ export const makeTrees = Effect.fnUntraced(function* (
         if (!tree.isEmpty) hasLooseGroups.openUnsafe()
         else if (unowned.has(tree)) forget(tree)
       },
+      isEmpty: () => tree.isEmpty,
       terminate: (signal, grace, beforeGrace) => terminateTree(tree, { refresh, inTurn }, signal, grace, beforeGrace),
       spare: (isSpared) => spare(tree, isSpared)
     }
