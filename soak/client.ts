@@ -6,7 +6,7 @@ import { appendFileSync } from "node:fs"
 import { join } from "node:path"
 
 export interface Entry {
-  readonly client: number
+  readonly client: string
   readonly round: string
   readonly text: string
   /** The input of a write that has returned. */
@@ -16,8 +16,11 @@ export interface Entry {
 const [socket, cwd = "", mode] = process.argv.slice(2)
 const wait = 30_000
 
+/** A process id would come round again within a long run. */
+const client = crypto.randomUUID()
+
 const record = (round: string, { text }: Reply, typed?: string): void =>
-  appendFileSync(join(cwd, "journal"), `${JSON.stringify({ client: process.pid, round, text, typed })}\n`)
+  appendFileSync(join(cwd, "journal"), `${JSON.stringify({ client, round, text, typed })}\n`)
 
 const finish = Effect.fnUntraced(function* (id: number, round: string) {
   const shell = yield* UnifiedExec
@@ -33,7 +36,7 @@ await Effect.gen(function* () {
   }
   if (mode === "last") return
   for (let count = 0; ; count++) {
-    const round = `${process.pid}-${count}`
+    const round = `${client}-${count}`
     const cmd = `round=${round}; echo >>ran-$round; { seq ${1 + ((count * 7919) % 20_000)}; cat; } | tee printed-$round`
     const first = yield* shell.exec({ cmd, stdin: true, until: Until.idle(0) })
     record(round, first)
