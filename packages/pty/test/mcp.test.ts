@@ -195,7 +195,7 @@ it("tells the model of the shell, the system, the limits and the sandbox, in und
   for (const text of [definitions, client.getInstructions()]) {
     for (const fact of ["bash command on Linux", `only ${cwd}`, "example.com"]) assert.include(text, fact)
   }
-  for (const fact of ["(at most 55000)", "Default 2000, at most 2000."]) assert.include(definitions, fact)
+  for (const fact of ["5000 to 55000", "Default 2000, at most 2000."]) assert.include(definitions, fact)
   assert.include(client.getInstructions(), "No call waits over 55 s.")
   assert.isBelow(countTokens(definitions), 1400)
 })
