@@ -2,7 +2,7 @@ import * as Bytes from "effect/Bytes"
 import type { Size } from "../../ProcessBackend.ts"
 import type { Gap } from "../../Reply.ts"
 import { type Excerpt, gapMarker } from "../output/Excerpt.ts"
-import { boundaryAfter, boundaryBefore, decode } from "../output/utf8.ts"
+import { boundaryAfter, boundaryBefore, decode, ESC } from "../output/utf8.ts"
 import type { Work } from "../runtime/slices.ts"
 import { Cleaner } from "./Cleaner.ts"
 import { type Flaw, readable } from "./readable.ts"
@@ -84,7 +84,8 @@ function* crossOmission(
   return { before, gap: { start: start.length, end: before.length, bytes }, rest: tail.subarray(tailStart) }
 }
 
-const [BELL, ESCAPE, BACKSLASH] = [0x07, 0x1b, 0x5c]
+const BELL = 0x07
+const BACKSLASH = 0x5c
 
 /** An image is encoded in printable ASCII, with no space. */
 const isPayload = (byte: number): boolean => byte > 0x20 && byte < 0x7f
@@ -93,7 +94,7 @@ const isPayload = (byte: number): boolean => byte > 0x20 && byte < 0x7f
 const endOfCutString = (tail: Uint8Array): number | undefined => {
   const at = tail.findIndex((byte) => !isPayload(byte))
   if (tail[at] === BELL) return at + 1
-  return tail[at] === ESCAPE && tail[at + 1] === BACKSLASH ? at + 2 : undefined
+  return tail[at] === ESC && tail[at + 1] === BACKSLASH ? at + 2 : undefined
 }
 
 const fitsOn = (size: Size | undefined, text: string): boolean =>
