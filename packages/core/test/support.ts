@@ -28,9 +28,9 @@ export const cmd = "script"
 export const between = (minimum: number, maximum: number) => Schema.Int.check(Schema.isBetween({ minimum, maximum }))
 
 /** `TIMES=100` makes a long run of the properties. */
-const TIMES = Number(process.env["TIMES"] ?? 1)
+export const TIMES = Number(process.env["TIMES"] ?? 1)
 
-const FIXED_SEED = 20_261_231
+export const SEEDS = [20_261_231, Number(process.env["SEED"] ?? randomInt(2 ** 31))]
 
 /** Checks a property under a fixed seed and a fresh one. Its name has the seed, and `SEED=…` runs that one again. */
 export const property = <const Plans extends Record<string, Arbitrary.Arbitrary<unknown> | Schema.Schema<unknown>>, E>(
@@ -39,7 +39,7 @@ export const property = <const Plans extends Record<string, Arbitrary.Arbitrary<
   check: Parameters<typeof it.effect.prop<Plans, unknown, E>>[2],
   runs: number
 ) => {
-  for (const seed of [FIXED_SEED, Number(process.env["SEED"] ?? randomInt(2 ** 31))]) {
+  for (const seed of SEEDS) {
     it.effect.prop(`${name} (seed ${seed})`, plans, check, { arbitrary: { runs: runs * TIMES, seed, size: 12 } })
   }
 }

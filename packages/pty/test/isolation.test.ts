@@ -99,8 +99,8 @@ describe.each(BACKENDS)("on $name", ({ name, backend }) => {
         yield* shell.exec({ cmd: "cp /usr/bin/env a=b; echo 'echo script $1' >plain; chmod +x plain", cwd })
         const variables = Effect.fnUntraced(function* (env: Record<string, string>) {
           const { text } = yield* shell.exec({ cmd: ["./a=b"], cwd, env, tty, wait })
-          // The sandbox's proxy has a password for each command.
-          return text.split("\n").filter((line) => !/^\w+_proxy=/i.test(line))
+          // The sandbox's proxy has a password for each command, and each terminal has its own name.
+          return text.split("\n").filter((line) => !/^(\w+_proxy|GPG_TTY)=/i.test(line))
         })
         const odd = { "x.y": "a 'b' ${c} \\d #e", IFS: ":", PS1: "p", OPTIND: "x", "-i": "" }
         assert.sameMembers(yield* variables(odd), [

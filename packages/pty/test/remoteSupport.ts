@@ -2,8 +2,8 @@ import * as NodeShellServer from "@unified-exec/pty/NodeShellServer"
 import { Effect, Redacted } from "effect"
 import { execFileSync, spawn } from "node:child_process"
 import { once } from "node:events"
-import { readFileSync } from "node:fs"
-import { createServer } from "node:net"
+import { mkdirSync, readFileSync } from "node:fs"
+import { connect, createServer, type Socket } from "node:net"
 import { join } from "node:path"
 import { bin, fromSource, scratch } from "./support.ts"
 
@@ -21,6 +21,26 @@ export const onWebSocket = Effect.fnUntraced(function* (listen?: Partial<NodeShe
   const tokens = [{ secret: Redacted.make(token) }]
   const { addresses } = yield* NodeShellServer.make({ listen: { host: "127.0.0.1", port: 0, tokens, ...listen } })
   return { url: addresses[0] ?? "", token }
+})
+
+/** Gives a socket that leads to this one, with this many milliseconds of delay each way. */
+export const delayedLink = Effect.fnUntraced(function* (socket: string, delay: number) {
+  const path = join(yield* scratch, "link.sock")
+  const carry = (from: Socket, to: Socket) =>
+    from
+      .on("data", (chunk) => setTimeout(() => to.write(chunk), delay))
+      .on("close", () => setTimeout(() => to.destroy(), delay))
+      .on("error", () => {})
+  const server = createServer((near) => {
+    const far = connect(socket)
+    carry(near, far)
+    carry(far, near)
+  })
+  yield* Effect.acquireRelease(
+    Effect.promise(() => once(server.listen(path), "listening")),
+    () => Effect.sync(() => server.close())
+  )
+  return path
 })
 
 export const certificate = Effect.map(scratch, (cwd) => {
@@ -42,6 +62,8 @@ export const freePort = Effect.promise(async () => {
 export const sshLogin = Effect.gen(function* () {
   const cwd = yield* scratch
   const port = yield* freePort
+  // As root it needs this directory, which only the start of the system's own sshd makes.
+  if (process.getuid?.() === 0) mkdirSync("/run/sshd", { recursive: true })
   for (const name of ["host", "user"])
     execFileSync("ssh-keygen", ["-q", "-t", "ed25519", "-N", "", "-f", name], { cwd })
   const options = (settings: object) => Object.entries(settings).flatMap(([name, value]) => ["-o", `${name}=${value}`])

@@ -3,10 +3,11 @@ import { type Pause, ProcessBackend, type Reply, type Shell, UnifiedExec, Until 
 import { runTool } from "@unified-exec/core/Tools"
 import { NodeUnifiedExec } from "@unified-exec/pty"
 import { Effect, Layer, Schedule, type Scope } from "effect"
-import { mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs"
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
-import { join } from "node:path"
+import { dirname, join } from "node:path"
 import { fileURLToPath } from "node:url"
+import { vi } from "vitest"
 import { makeBackend } from "../src/internal/host/backend.ts"
 import { startByNode } from "../src/internal/os/childProcess.ts"
 import { findProgram } from "../src/internal/os/paths.ts"
@@ -71,6 +72,19 @@ export const scratchIn = (parent: string) =>
 
 export const scratch = scratchIn(tmpdir())
 
+/** Makes a home with these files, all executable, for a user of this shell. The sandbox can see it. */
+export const homeWith = Effect.fnUntraced(function* (shell: string, files: Record<string, string>) {
+  const home = yield* scratchIn("/var/tmp")
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(home, name)), { recursive: true })
+    writeFileSync(join(home, name), `${text}\n`, { mode: 0o755 })
+  }
+  for (const name of ["ZDOTDIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "TMUX"]) vi.stubEnv(name, undefined)
+  vi.stubEnv("HOME", home)
+  vi.stubEnv("SHELL", shell)
+  return home
+})
+
 /** For a fact of the OS that nothing announces. The test's timeout is the failure. */
 export const eventually = (holds: () => boolean) =>
   Effect.repeat(Effect.sync(holds), { until: (held) => held, schedule: Schedule.spaced(5) })
@@ -114,4 +128,4 @@ export const hostAfter = (setup: string, name: string, ...args: Array<string>) =
   ...fromSource(fixture(name), ...args)
 ]
 
-export const bin = fileURLToPath(new URL("../src/bin.ts", import.meta.url))
+export const bin = process.env["UNIFIED_EXEC_TEST_BIN"] ?? ""
