@@ -1,13 +1,15 @@
-/** Usage: pnpm soak [mix | terminals | sessions | repls | shells | host-kills | escapes | remote | cluster] [--seconds N] [--count N] [--seed TEXT] */
+/** Usage: pnpm soak [mix | terminals | sessions | repls | shells | host-kills | escapes | sequences | budgets | remote | cluster] [--seconds N] [--count N] [--seed TEXT] */
 import { Effect } from "effect"
 import { mkdtempSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { parseArgs } from "node:util"
+import { budgets } from "./budgets.ts"
 import { cluster } from "./cluster.ts"
 import { escapes } from "./escapes.ts"
 import { assertNothingLeft, holdings } from "./leftovers.ts"
 import { remote } from "./remote.ts"
+import { sequences } from "./sequences.ts"
 import { hostKills, mix, repls, sessions, shells, terminals, type Trial } from "./trials.ts"
 
 const TRIALS: Readonly<Record<string, readonly [Trial, count: number, warmUp?: number]>> = {
@@ -18,6 +20,8 @@ const TRIALS: Readonly<Record<string, readonly [Trial, count: number, warmUp?: n
   shells: [shells, 2000],
   "host-kills": [hostKills, 100],
   escapes: [escapes, Infinity],
+  sequences: [sequences, Number.MAX_SAFE_INTEGER],
+  budgets: [budgets, 1],
   remote: [remote, 10_000, 20],
   cluster: [cluster, 5000, 40]
 }

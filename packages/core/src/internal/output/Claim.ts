@@ -4,8 +4,10 @@ export const Priority = {
   Optional: 0,
   /** The transcript of a command whose `End` has been published. */
   Wanted: 1,
+  /** What `run` has yet to return. It is kept as the next is, but goes to disk as readily as the log. */
+  Result: 2,
   /** What a call, the screen or an `End` has yet to read. It is lost only if a disk that took it then fails. */
-  Required: 2
+  Required: 3
 } as const
 export type Priority = (typeof Priority)[keyof typeof Priority]
 

@@ -2,7 +2,9 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Iterable from "effect/Iterable"
 import * as Queue from "effect/Queue"
+import * as Ref from "effect/Ref"
 import type * as Scope from "effect/Scope"
+import * as Semaphore from "effect/Semaphore"
 import type { LogStore } from "../../LogStore.ts"
 import { forkNow } from "../runtime/fibers.ts"
 import { Notifier } from "../runtime/Notifier.ts"
@@ -30,6 +32,12 @@ export interface Storage {
   readonly isCrowded: () => boolean
   /** Completes when memory is no longer crowded, or when nothing more can be done about that. */
   readonly relieved: Effect.Effect<void>
+  /** Whether output that can be neither moved nor dropped leaves no room for a large result. */
+  readonly isFull: Effect.Effect<boolean>
+  /** Room for the screen of a finished terminal, until the scope closes. Tells whether there was any. */
+  readonly reserveForScreen: (bytes: number) => Effect.Effect<boolean, never, Scope.Scope>
+  /** Large results are put together in memory one at a time. */
+  readonly largeResults: Semaphore.Semaphore
   /** Whether output that can be neither moved nor dropped takes the whole budget. */
   readonly isExhausted: Effect.Effect<boolean>
 }
@@ -47,7 +55,7 @@ export const makeStorage = Effect.fnUntraced(function* (
   const relief = new Notifier()
 
   // Output gets a third of the budget, and a second third for what is costly to move or drop. The last is for what
-  // is under way: output that comes during a write, and replies that have not been collected as garbage.
+  // is under way, such as replies and the result of a run, and for the screens of finished terminals.
   const share = limits.memoryBytes / 3
   const isCrowded = (): boolean => memory.used > share
   /** Relief goes a little further than it must, or a flood would need it for every block. */
@@ -66,7 +74,7 @@ export const makeStorage = Effect.fnUntraced(function* (
   /** In the order in which they should go to disk. A running command's reply stays off it for as long as possible. */
   function* toWrite(): Generator<OwnedBlock> {
     for (const owner of largestFirst(finished, isWritable)) yield* residentIn(owner, Priority.Required)
-    for (const owner of largestFirst(running, isWritable)) yield* residentIn(owner, Priority.Optional)
+    for (const owner of largestFirst(running, isWritable)) yield* residentIn(owner, Priority.Result)
     for (const owner of largestFirst(isCritical() ? all() : finished, isWritable)) {
       owner.sealEarly(worthSealing)
       yield* residentIn(owner, Priority.Required)
@@ -112,7 +120,15 @@ export const makeStorage = Effect.fnUntraced(function* (
   const review = (owner: Blocks): void => {
     if (isCrowded() || logStartOf(owner).length > 0) Queue.offerUnsafe(reviews, [owner])
   }
-  const isOverBudget = (): boolean => memory.used > limits.memoryBytes
+  const holdsAfterRelief = (holds: () => boolean): Effect.Effect<boolean> =>
+    Effect.suspend(() => (holds() ? Effect.map(relieved, holds) : Effect.succeed(false)))
+
+  const roomForScreens = yield* Ref.make(limits.memoryBytes / 16)
+  const reserveForScreen: Storage["reserveForScreen"] = (bytes) =>
+    Effect.acquireRelease(
+      Ref.modify(roomForScreens, (room) => (bytes <= room ? [true, room - bytes] : [false, room])),
+      (isReserved) => Ref.update(roomForScreens, (room) => (isReserved ? room + bytes : room))
+    )
 
   return {
     memory,
@@ -132,7 +148,10 @@ export const makeStorage = Effect.fnUntraced(function* (
       }),
     isCrowded,
     relieved,
-    isExhausted: Effect.suspend(() => (isOverBudget() ? Effect.map(relieved, isOverBudget) : Effect.succeed(false)))
+    reserveForScreen,
+    largeResults: yield* Semaphore.make(1),
+    isFull: holdsAfterRelief(isCritical),
+    isExhausted: holdsAfterRelief(() => memory.used > limits.memoryBytes)
   }
 })
 

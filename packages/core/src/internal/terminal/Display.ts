@@ -1,5 +1,6 @@
 import * as Effect from "effect/Effect"
-import type * as Scope from "effect/Scope"
+import * as Exit from "effect/Exit"
+import * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
 import type { Size } from "../../ProcessBackend.ts"
 import type { Screen } from "../../Screen.ts"
@@ -8,9 +9,11 @@ import { makeCursor } from "../output/Cursor.ts"
 import type { Flow } from "../output/Flow.ts"
 import { BLOCK_BYTES } from "../output/Memory.ts"
 import type { Output, Piece } from "../output/Output.ts"
+import type { Storage } from "../output/Storage.ts"
 import { ESC, LF } from "../output/utf8.ts"
 import { inSlices } from "../runtime/slices.ts"
 import { type Emulator, makeEmulator } from "./Emulator.ts"
+import { freezeEmulator } from "./freezeEmulator.ts"
 import type { ShellMarks, ShellState } from "./ShellMarks.ts"
 import { type Shortcut, ShortcutFinder } from "./Shortcuts.ts"
 
@@ -26,6 +29,9 @@ const STEP_BYTES = 1024
 
 /** The first byte of a control character in UTF-8, which xterm takes for a sequence too. */
 const C1_LEAD = 0xc2
+
+/** xterm takes 12 on each of its two screens, and as much again for rows and its own state at the usual size. */
+const BYTES_PER_CELL = 48
 
 export type Modes = Pick<Emulator, "alternate" | "applicationCursor" | "bracketedPaste">
 
@@ -44,6 +50,8 @@ export interface Display {
   readonly snapshot: Effect.Effect<{ readonly text: string; readonly offset: number }>
   readonly resize: (size: Size) => Effect.Effect<void>
   readonly onAnswer: Emulator["onAnswer"]
+  /** No more output will come. Unless the host has room for the screen, only its text is kept. */
+  readonly finish: (storage: Storage) => Effect.Effect<void, never, Scope.Scope>
   /** Follows the output, so that the program's queries are answered. It holds a flood back while it is behind. */
   readonly run: (flow: Flow) => Effect.Effect<never>
 }
@@ -57,7 +65,8 @@ export const makeDisplay = Effect.fnUntraced(function* (
   size: Size,
   marks: ShellMarks
 ): Effect.fn.Return<Display, never, Scope.Scope> {
-  const emulator = yield* makeEmulator(size)
+  const emulatorScope = yield* Scope.fork(yield* Effect.scope)
+  let emulator = yield* Scope.provide(makeEmulator(size), emulatorScope)
   const emulated = yield* makeCursor(output, () => 0, everythingFrom)
   const lock = yield* Semaphore.make(1)
   const finder = new ShortcutFinder()
@@ -118,8 +127,9 @@ export const makeDisplay = Effect.fnUntraced(function* (
   const isIdle = (): boolean => settled === output.end
   const afterScanning = <A>(use: () => A): Effect.Effect<A> =>
     Effect.suspend(() => (isIdle() ? Effect.sync(use) : lock.withPermit(Effect.map(catchUp, use))))
-  const afterEmulating = <A>(use: () => A): Effect.Effect<A> =>
-    lock.withPermit(catchUp.pipe(Effect.andThen(emulateScanned), Effect.map(use)))
+  const whenEmulated = <A>(effect: Effect.Effect<A>): Effect.Effect<A> =>
+    lock.withPermit(catchUp.pipe(Effect.andThen(emulateScanned), Effect.andThen(effect)))
+  const afterEmulating = <A>(use: () => A): Effect.Effect<A> => whenEmulated(Effect.sync(use))
 
   const run: Display["run"] = Effect.fnUntraced(function* (flow) {
     while (true) {
@@ -143,14 +153,21 @@ export const makeDisplay = Effect.fnUntraced(function* (
       beforeCursor: emulator.beforeCursor,
       hidesCursor: emulator.hidesCursor
     })),
-    screen: afterEmulating(() => emulator.read()),
-    snapshot: Effect.flatMap(emulator.serializer, (serialize) =>
-      afterEmulating(() => ({
-        text: serialize(),
-        // Half a sequence or half a character has not been drawn yet.
-        offset: Math.min(scanned - finder.unfinishedLength, output.wholeEnd)
-      }))
+    screen: whenEmulated(Effect.suspend(() => emulator.read)),
+    snapshot: Effect.suspend(() => emulator.serialize).pipe(
+      // Half a sequence or half a character has not been drawn yet.
+      Effect.map((text) => ({ text, offset: Math.min(scanned - finder.unfinishedLength, output.wholeEnd) })),
+      whenEmulated
     ),
+    finish: Effect.fnUntraced(function* (storage) {
+      const { cols, rows } = emulator.size
+      if (yield* storage.reserveForScreen(cols * rows * BYTES_PER_CELL)) return
+      const freeze = Effect.gen(function* () {
+        emulator = yield* freezeEmulator(emulator, storage)
+        yield* Scope.close(emulatorScope, Exit.void)
+      })
+      yield* whenEmulated(Scope.provide(freeze, yield* Effect.scope))
+    }),
     resize: (to) => afterEmulating(() => emulator.resize(to)),
     onAnswer: (listener) => emulator.onAnswer(listener),
     run

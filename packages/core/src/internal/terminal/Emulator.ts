@@ -3,9 +3,12 @@ import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { Size } from "../../ProcessBackend.ts"
 import type { Screen } from "../../Screen.ts"
+import { encode } from "../output/utf8.ts"
 import { lazyImport } from "../runtime/lazyImport.ts"
+import { runInSlices, type Work } from "../runtime/slices.ts"
 import { widthOf } from "../text/width.ts"
 import { maxCount, REPEATED_STEPS } from "./counts.ts"
+import { StringLimiter } from "./StringLimiter.ts"
 
 const loadXterm = lazyImport(() => import("@xterm/headless"))
 
@@ -59,9 +62,9 @@ export interface Emulator {
   onAnswer(listener: (answer: string) => void): void
   write(chunk: Uint8Array | string): void
   resize(size: Size): void
-  read(): Screen
-  /** Gives a function whose text draws the screen on a fresh terminal, with its colours, cursor and modes. */
-  readonly serializer: Effect.Effect<() => string>
+  readonly read: Effect.Effect<Screen>
+  /** Text that draws the screen on a fresh terminal, with its colours, cursor and modes. */
+  readonly serialize: Effect.Effect<string>
 }
 
 export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.Return<Emulator, never, Scope.Scope> {
@@ -84,6 +87,7 @@ export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.
       return true
     })
   }
+  const strings = new StringLimiter()
   const extraModes = new Map<number, boolean>()
   for (const final of ["h", "l"]) {
     terminal.parser.registerCsiHandler({ prefix: "?", final }, (modes) => {
@@ -113,13 +117,15 @@ export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.
     },
     onAnswer: (listener) => void terminal.onData((answer) => answer !== "" && listener(answer)),
     write(chunk) {
-      // Right after user input xterm parses at once instead of on a timer, so the chunk need only be lent.
-      terminal.input("")
-      terminal.write(chunk)
+      for (const part of strings.pass(typeof chunk === "string" ? encode(chunk) : chunk)) {
+        // Right after user input xterm parses at once instead of on a timer, so the chunk need only be lent.
+        terminal.input("")
+        terminal.write(part)
+      }
     },
     resize: ({ cols, rows }) => terminal.resize(cols, rows),
-    read: () => render(terminal),
-    serializer: Effect.map(loadSerializer, ({ default: { SerializeAddon } }) => () => {
+    read: Effect.suspend(() => runInSlices(render(terminal))),
+    serialize: Effect.map(loadSerializer, ({ default: { SerializeAddon } }) => {
       const addon = new SerializeAddon()
       addon.activate(terminal)
       // The addon leaves the current colours on when it starts on the alternate screen.
@@ -129,11 +135,12 @@ export const makeEmulator = Effect.fnUntraced(function* (size: Size): Effect.fn.
   }
 })
 
-const render = ({ buffer: { active }, cols, rows }: Terminal): Screen => {
-  const lines = Array.from(
-    { length: rows },
-    (_, row) => active.getLine(active.baseY + row)?.translateToString(true) ?? ""
-  )
+function* render({ buffer: { active }, cols, rows }: Terminal): Work<Screen> {
+  const lines: Array<string> = []
+  for (let row = 0; row < rows; row++) {
+    lines.push(active.getLine(active.baseY + row)?.translateToString(true) ?? "")
+    yield
+  }
   // Only on the cursor's row do trailing spaces tell something, as in a prompt.
   const trimmed = lines.map((line, row) =>
     row === active.cursorY ? line.slice(0, Math.max(line.trimEnd().length, active.cursorX)) : line.trimEnd()
