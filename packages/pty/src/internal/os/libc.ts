@@ -24,6 +24,9 @@ export interface Libc {
   readonly poll: (entries: Uint8Array, count: number, timeout: number) => number
   readonly tcgetattr: (fd: number, termios: Uint8Array) => number
   readonly tcflush: (fd: number, queue: number) => number
+  readonly tcgetpgrp: (fd: number) => number
+  readonly newlocale: (categories: number, name: string, base: null) => unknown
+  readonly freelocale: (locale: unknown) => void
   readonly flock: (fd: number, operation: number) => number
   readonly getsid: (pid: number) => number
   readonly waitpid: (pid: number, status: Int32Array, options: number) => number
@@ -76,6 +79,9 @@ const load = (): Libc => {
     poll: bind("int poll(void *, unsigned long, int)"),
     tcgetattr: bind("int tcgetattr(int, void *)"),
     tcflush: bind("int tcflush(int, int)"),
+    tcgetpgrp: bind("int tcgetpgrp(int)"),
+    newlocale: bind("void *newlocale(int, const char *, void *)"),
+    freelocale: bind("void freelocale(void *)"),
     flock: bind("int flock(int, int)"),
     getsid: bind("int getsid(int)"),
     waitpid: bind("int waitpid(int, void *, int)"),

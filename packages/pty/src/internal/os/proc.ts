@@ -27,14 +27,15 @@ export interface Stat {
   readonly cpuTicks: number
   readonly threads: number
   readonly startTicks: number
-  /** A bit for each signal that it ignores, from 1 up. */
+  /** A bit for each signal that it ignores or has a handler for, from 1 up. */
   readonly ignoredSignals: number
+  readonly caughtSignals: number
 }
 
 export const readStat = (pid: number): Stat => {
   const stat = readProc(`${pid}/stat`)
   // The name comes first, in parentheses, and may hold anything.
-  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ", 31)
+  const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ", 32)
   const field = (index: number): number => Number(fields[index])
   return {
     state: fields[0] ?? "",
@@ -45,6 +46,7 @@ export const readStat = (pid: number): Stat => {
     cpuTicks: field(11) + field(12),
     threads: field(17),
     startTicks: field(19),
-    ignoredSignals: field(30)
+    ignoredSignals: field(30),
+    caughtSignals: field(31)
   }
 }

@@ -7,6 +7,10 @@ const SIGNAL_NUMBERS: ReadonlyArray<readonly [string, number]> = Object.entries(
 export const isSignalName = (name: string | undefined): name is NodeJS.Signals =>
   name !== undefined && name in constants.signals
 
+/** The signals as a set of bits, as the kernel has them. */
+export const signalMask = (...signals: ReadonlyArray<NodeJS.Signals>): number =>
+  signals.reduce((mask, signal) => mask | (1 << (constants.signals[signal] - 1)), 0)
+
 /** Takes a signal's name or its number. */
 export const deathBy = (signal: number | string): ProcessExit => {
   const [name, number] = SIGNAL_NUMBERS.find((entry) => entry.includes(signal)) ?? [`SIG${signal}`, Number(signal)]

@@ -41,3 +41,9 @@ export const hasUnreadInput = (slave: number): boolean => {
 }
 
 export const discardUnreadInput = (slave: number): void => void libc().tcflush(slave, TCIFLUSH)
+
+/** This one is asked of the master, since the slave answers only those whose terminal it is. */
+export const foregroundGroupOf = (master: number): number | undefined => {
+  const group = libc().tcgetpgrp(master)
+  return group > 0 ? group : undefined
+}

@@ -8,8 +8,13 @@ export interface Row {
   readonly session: number
   /** With the id, tells this process from a later one that reuses it. */
   readonly started: string
-  /** It ignores SIGTERM and the signals of job control, as interactive shells do. Absent where that cannot be seen. */
-  readonly isInteractiveShell?: boolean
+  /** The foreground group of its terminal. */
+  readonly foreground?: number
+  /** The signals that it ignores, and those that it has a handler for, as masks. */
+  readonly ignoredSignals?: number
+  readonly caughtSignals?: number
+  /** It may be left out for a shell that ignores no signal and leads no terminal. */
+  readonly isShell?: boolean
   /** The tree whose mark it carries. */
   readonly tree?: number | undefined
 }
@@ -29,6 +34,7 @@ export interface ProcessTable {
   /**
    * The same as shell code, for the watchdog. `list_processes` prints a word `pid,parent,group,session` for each living
    * process, and `list_marked` the ids of those that carry a mark that is not in the variable `spared`.
+   * `outlives_term PID` succeeds for a shell that SIGTERM would not end.
    */
   readonly shellFunctions: string
 }

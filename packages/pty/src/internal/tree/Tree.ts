@@ -20,7 +20,6 @@ export class Tree {
   /** When a census last began, and when its groups were last seen to exist. */
   #countedAt = -Infinity
   #seenAt = Infinity
-  /** As of the last census. */
   #members: ReadonlyArray<Row> = []
   #groups: ReadonlySet<number> = new Set()
   #sessions: ReadonlySet<number> = new Set()
@@ -36,6 +35,11 @@ export class Tree {
 
   get isEmpty(): boolean {
     return this.#pid !== undefined && this.#groups.size === 0
+  }
+
+  /** As of the last census. */
+  get members(): ReadonlyArray<Row> {
+    return this.#members
   }
 
   /** The ids of its groups and sessions. */
@@ -117,18 +121,27 @@ export class Tree {
     this.#sessions = this.#groups.intersection(this.#sessions).union(new Set(this.#members.map((row) => row.session)))
   }
 
-  /** A shell passes a hang-up on to its jobs, which would cut their shutdown short. So it gets one when they are gone. */
-  hangUpIdleShells(): void {
-    const parents = new Set(this.#members.map(({ parent }) => parent))
-    for (const { pid, isInteractiveShell } of this.#members) {
-      if (isInteractiveShell === true && !parents.has(pid)) sendSignal(pid, "SIGHUP")
-    }
-  }
-
-  signal(signal: NodeJS.Signals): void {
-    for (const group of this.#groups) {
+  /**
+   * Parents come before their children, so that none sees its child end before it has the signal itself. `spares` is
+   * asked about each member of a group just before that group is signalled.
+   */
+  signal(signal: NodeJS.Signals, spares: (member: Row) => boolean = () => false): void {
+    const byGroup = Map.groupBy(parentsFirst(this.#members), ({ group }) => group)
+    for (const group of new Set([this.leader, ...byGroup.keys(), ...this.#groups])) {
+      if (group === undefined || !this.#groups.has(group)) continue
+      const members = byGroup.get(group) ?? []
+      const targets = members.filter((member) => !spares(member))
+      if (targets.length < members.length) for (const { pid } of targets) sendSignal(pid, signal)
       // Right after the fork, a command has no group of its own yet.
-      if (!sendSignal(-group, signal) && group === this.leader) sendSignal(group, signal)
+      else if (!sendSignal(-group, signal) && group === this.leader) sendSignal(group, signal)
     }
   }
+}
+
+const parentsFirst = (rows: ReadonlyArray<Row>): ReadonlySet<Row> => {
+  const pids = new Set(rows.map(({ pid }) => pid))
+  const children = Map.groupBy(rows, ({ parent }) => parent)
+  const ordered = new Set(rows.filter(({ parent }) => !pids.has(parent)))
+  for (const { pid } of ordered) for (const child of children.get(pid) ?? []) ordered.add(child)
+  return ordered
 }

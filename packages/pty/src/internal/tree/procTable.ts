@@ -1,14 +1,19 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { closeSync, existsSync, openSync, readdirSync } from "node:fs"
-import { constants } from "node:os"
+import { closeSync, existsSync, openSync, readdirSync, readlinkSync } from "node:fs"
 import { attempt } from "../os/errors.ts"
 import { readLockLimits } from "../os/lockLimit.ts"
 import { isOutOfSight, readProc, readStat } from "../os/proc.ts"
+import { signalMask } from "../os/signals.ts"
 import type { Marks } from "./marks.ts"
 import type { Listing, ProcessTable, Row } from "./ProcessTable.ts"
+import { leadsTerminal, SHELL_PROGRAM } from "./suspendShells.ts"
 
-const IGNORED_BY_SHELLS = (1 << (constants.signals.SIGTERM - 1)) | (1 << (constants.signals.SIGTTOU - 1))
+const IGNORED_BY_SHELLS = signalMask("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGTTOU")
+
+/** A script goes by its own name, so only the executable shows that it is a shell. */
+const runsShell = (pid: number): boolean =>
+  SHELL_PROGRAM.test(attempt(() => readlinkSync(`/proc/${pid}/exe`).replace(/ \(deleted\)$/, "")) ?? "")
 
 /** A process that forks and exits can slip between two reads, so `/proc` is listed again until nothing is new. */
 const MAX_LISTINGS = 8
@@ -27,11 +32,11 @@ export const makeProcTable = Effect.fnUntraced(function* (
 
   const readRow = (pid: number): Row | undefined => {
     try {
-      const { state, threads, parent, group, session, startTicks, ignoredSignals } = readStat(pid)
-      if (startTicks < hostStart || (state === "Z" && threads === 1)) return undefined
-      const isInteractiveShell = (ignoredSignals & IGNORED_BY_SHELLS) === IGNORED_BY_SHELLS
-      const tree = marks?.treeOf(readLockLimits(pid))
-      return { pid, parent, group, session, started: String(startTicks), isInteractiveShell, tree }
+      const stat = readStat(pid)
+      if (stat.startTicks < hostStart || (stat.state === "Z" && stat.threads === 1)) return undefined
+      const isShell =
+        ((stat.ignoredSignals & IGNORED_BY_SHELLS) !== 0 || leadsTerminal({ ...stat, pid })) && runsShell(pid)
+      return { ...stat, pid, started: String(stat.startTicks), isShell, tree: marks?.treeOf(readLockLimits(pid)) }
     } catch (error) {
       if (isOutOfSight(error)) return undefined
       throw error
@@ -81,6 +86,10 @@ export const makeProcTable = Effect.fnUntraced(function* (
 list_processes() {
   grep -saH '' /proc/[0-9]*/stat | grep -avE '\) Z ([^ )]+ ){16}1 [^)]*$' |
     sed -nE 's|^/proc/([0-9]+)/.*\) . ([0-9]+) ([0-9]+) ([0-9]+) [-0-9 ]{40,}$|\1,\2,\3,\4|p'
+}
+outlives_term() {
+  ignored=$(sed -nE 's/^SigIgn:.*(.{8})$/0x\1/p' "/proc/$1/status")
+  [ $((ignored & ${signalMask("SIGTERM", "SIGTTOU")})) != 0 ] && readlink "/proc/$1/exe" | grep -qE '${SHELL_PROGRAM.source}'
 }`
   }
 })

@@ -1,12 +1,21 @@
 import * as Effect from "effect/Effect"
 import { libc } from "../os/libc.ts"
+import { signalMask } from "../os/signals.ts"
 import type { Starter } from "../os/Starter.ts"
 import { helperLaunch, runHelper } from "../process/helper.ts"
 import type { ProcessTable, Row } from "./ProcessTable.ts"
+import { SHELL_NAME } from "./suspendShells.ts"
+
+/** `ps` has no portable column for ignored signals. An interactive shell has only flags, or `-i` among its first. */
+const INTERACTIVE_SHELL = new RegExp(`^-?([^ ]*/)?${SHELL_NAME}( -[-A-Za-z]+)*( -[A-Za-z]*i[A-Za-z]* .*)?$`)
+
+const IGNORED_IF_INTERACTIVE = signalMask("SIGQUIT", "SIGTERM", "SIGTTOU")
+
+const LIST = ["ps", "-A", "-o", "pid=,ppid=,pgid=,tpgid=,stat=,lstart=,args="]
 
 /** The portable table. `ps` has no portable column for the session, so the watchdog takes the group for it. */
 export const psTable = (start: Starter): ProcessTable => ({
-  read: Effect.suspend(() => runHelper(start, helperLaunch(["ps", "-A", "-o", "pid=,ppid=,pgid=,stat=,lstart="]))).pipe(
+  read: Effect.suspend(() => runHelper(start, helperLaunch(LIST))).pipe(
     Effect.map((text) =>
       text === undefined ? undefined : { rows: text.split("\n").flatMap(parseRow), isPartial: false }
     ),
@@ -14,11 +23,14 @@ export const psTable = (start: Starter): ProcessTable => ({
   ),
   hasNoneAfter: () => false,
   shellFunctions: `list_marked() { :; }
-list_processes() { ps -A -o pid=,ppid=,pgid=,stat= | awk '$4 !~ /^Z/ { print $1 "," $2 "," $3 "," $3 }'; }`
+list_processes() { ps -A -o pid=,ppid=,pgid=,stat= | awk '$4 !~ /^Z/ { print $1 "," $2 "," $3 "," $3 }'; }
+outlives_term() { ps -o args= -p "$1" | grep -qE '${INTERACTIVE_SHELL.source}'; }`
 })
 
+const ROW = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(-?\d+)\s+(\S)\S*\s+(.*? \d{4})\s+(.*)/
+
 const parseRow = (line: string): Array<Row> => {
-  const [, pid, parent, group, state, started = ""] = /^\s*(\d+)\s+(\d+)\s+(\d+)\s+(\S)\S*\s+(.*)/.exec(line) ?? []
+  const [, pid, parent, group, foreground, state, started = "", args = ""] = ROW.exec(line) ?? []
   if (state === undefined || state === "Z") return []
   // One that has just gone may have left a child in its group, so it stays in the table.
   const session = libc().getsid(Number(pid))
@@ -28,7 +40,9 @@ const parseRow = (line: string): Array<Row> => {
       parent: Number(parent),
       group: Number(group),
       session: session === -1 ? Number(group) : session,
-      started
+      foreground: Number(foreground),
+      started,
+      ...(INTERACTIVE_SHELL.test(args) && { isShell: true, ignoredSignals: IGNORED_IF_INTERACTIVE })
     }
   ]
 }

@@ -4,6 +4,7 @@
  *
  * Sets of ids are variables such as `followed_123`. `find_groups` widens them to all relatives, as a census does, and
  * with no table it asks the kernel about each. The first looks do not end the sweep, since a command that was starting just then may not be marked yet.
+ * A shell that SIGTERM would not end is killed first, or it would go on to its next command.
  */
 export const watchdogScript = (tableFunctions: string): string => `trap '' HUP INT TERM
 exec >/dev/null 2>&1
@@ -29,13 +30,21 @@ find_groups() {
   done
 }
 signal_groups() { for group in $groups; do [ "$group" -gt 1 ] && kill -s "$1" -- "-$group"; done; }
+kill_shells() {
+  shells=
+  for row in $rows; do
+    pid=\${row%%,*}
+    [ $((member_$pid)) = 1 ] && outlives_term "$pid" && shells="$shells $pid"
+  done
+  [ "$shells" ] && kill -s KILL $(printf '%s\\n' $shells | sort -n)
+}
 while read -r change ids; do
   [ "$change" = spare ] && spared=$ids && continue
   for id in $ids; do
     if [ "$change" = follow ]; then : $((followed_$id = 1)); else unset "followed_$id"; fi
   done
 done
-find_groups; signal_groups TERM; signal_groups CONT
+find_groups; kill_shells; signal_groups TERM; signal_groups CONT
 sleep 0.7 &
 while kill -s 0 $!; do
   sleep 0.1; find_groups
