@@ -21,6 +21,13 @@ export class SessionFinished extends Schema.TaggedError<SessionFinished>()("Sess
   }
 }
 
+/** A persistent shell was gone before this command could start in it. */
+export class ShellEnded extends Schema.TaggedError<ShellEnded>()("ShellEnded", {}) {
+  override get message(): string {
+    return "The command did not run, because the shell has ended. Its directory, variables and jobs are gone, and the next command gets a new shell."
+  }
+}
+
 /** A new command was refused, and nothing was killed for it. `of` says which limit was reached. */
 export class TooManySessions extends Schema.TaggedError<TooManySessions>()("TooManySessions", {
   of: Schema.Literals(["live", "background", "host", "memory"]),
@@ -59,9 +66,15 @@ export class CommandFailed extends Schema.TaggedError<CommandFailed>()("CommandF
 }) {}
 
 /** `run` gives a whole result or none. The command has been killed. */
-export class OutputTooLarge extends Schema.TaggedError<OutputTooLarge>()("OutputTooLarge", { limit: Schema.Int }) {
+export class OutputTooLarge extends Schema.TaggedError<OutputTooLarge>()("OutputTooLarge", {
+  limit: Schema.Int,
+  /** The limit is `memoryBytes`, not `runBytes`. */
+  of: Schema.optionalKey(Schema.Literal("memory"))
+}) {
   override get message(): string {
-    return `The command printed more than ${this.limit} bytes, and was killed. Send its output to a file, follow it as a session, or raise runBytes.`
+    return this.of === "memory"
+      ? `The command's output fits neither in the host's ${this.limit} bytes of memory nor on its disk, and the command was killed. Send its output to a file, or run fewer such commands at once.`
+      : `The command printed more than ${this.limit} bytes, and was killed. Send its output to a file, follow it as a session, or raise runBytes.`
   }
 }
 

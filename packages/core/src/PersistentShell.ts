@@ -9,12 +9,14 @@
  */
 import type * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Option from "effect/Option"
 import * as Ref from "effect/Ref"
 import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
-import { ServiceClosed } from "./Errors.ts"
-import { type Connection, connect } from "./internal/persistent/Connection.ts"
+import { ServiceClosed, ShellEnded } from "./Errors.ts"
+import { isLoss, type ShellProcess, startShellProcess } from "./internal/persistent/ShellProcess.ts"
 import { isClosing } from "./internal/runtime/scopes.ts"
 import { Time } from "./internal/schema/Time.ts"
 import { validator } from "./internal/schema/validate.ts"
@@ -53,10 +55,13 @@ export interface Result {
   readonly shellEnded?: true
 }
 
-export type PersistentShellError = ExecError | WriteError
+export type PersistentShellError = ExecError | WriteError | ShellEnded
 
 export interface PersistentShell {
-  /** Runs any text that a script could hold, with no stdin. Commands take turns. An interruption stops the command. */
+  /**
+   * Runs any text that a script could hold, with no stdin. Commands take turns. An interruption stops the command.
+   * It runs in the shell that ran the last one, unless the caller already knew that this had ended.
+   */
   readonly run: (line: string, options?: RunOptions) => Effect.Effect<Result, PersistentShellError>
   /** Ends the shell and all that it started, also while a command runs. The next command gets a new one. */
   readonly restart: Effect.Effect<void>
@@ -67,6 +72,21 @@ const validate = {
   run: validator("command", Schema.Struct({ ...RunOptions.fields, line: ExecRequest.fields.cmd.members[0] }))
 }
 
+const reportsEnd = (exit: Exit.Exit<Result, PersistentShellError>): boolean =>
+  Exit.isSuccess(exit)
+    ? exit.value.shellEnded === true
+    : Option.exists(
+        Exit.findErrorOption(exit),
+        (error) => error._tag === "ShellEnded" || (error._tag === "HostUnavailable" && isLoss(error))
+      )
+
+interface State {
+  readonly process: ShellProcess | undefined
+  /** How many shells have ended, and of how many of those a caller knows. */
+  readonly ended: number
+  readonly reported: number
+}
+
 /** The shell starts with the first command. Closing the scope ends it, and all that it started. */
 export const make = Effect.fnUntraced(function* (
   given: Options = {}
@@ -75,39 +95,60 @@ export const make = Effect.fnUntraced(function* (
   const shell = yield* UnifiedExec
   const scope = yield* Effect.scope
   const turn = yield* Semaphore.make(1)
-  const current = yield* Ref.make<Connection | undefined>(undefined)
-  const restart = Effect.flatMap(Ref.getAndSet(current, undefined), (connection) => connection?.kill ?? Effect.void)
+  const state = yield* Ref.make<State>({ process: undefined, ended: 0, reported: 0 })
+
+  const forget = (process: ShellProcess | undefined): Effect.Effect<void> =>
+    Ref.update(state, (before) =>
+      process !== undefined && before.process === process
+        ? { ...before, process: undefined, ended: before.ended + 1 }
+        : before
+    )
+  const report = (count: number): Effect.Effect<void> =>
+    Ref.update(state, (before) => ({ ...before, reported: Math.max(before.reported, count) }))
+
+  const restart = Effect.gen(function* () {
+    const { process } = yield* Ref.get(state)
+    yield* forget(process)
+    yield* report((yield* Ref.get(state)).ended)
+    yield* process?.kill ?? Effect.void
+  }).pipe(Effect.uninterruptible)
   yield* Effect.addFinalizer(() => restart)
 
-  const connected = Effect.uninterruptibleMask((restore) =>
+  const start = Effect.uninterruptibleMask((restore) =>
     Effect.gen(function* () {
-      const known = yield* Ref.get(current)
-      if (known !== undefined) return known
-      if (isClosing(scope)) return yield* new ServiceClosed()
-      const connection = yield* restore(connect(shell, options))
-      yield* Ref.set(current, connection)
+      const process = yield* restore(startShellProcess(shell, options))
+      yield* Ref.update(state, (before) => ({ ...before, process }))
       if (isClosing(scope)) yield* restart
-      return connection
+      return process
     })
   )
 
-  const runLine = Effect.fnUntraced(function* (line: string, timeout: Duration.Input) {
-    const attempt = Effect.flatMap(connected, (connection) => connection.run(line, timeout))
-    const { timedOut, shellEnded, ...result } = yield* attempt.pipe(
-      // The shell ended after the last command, and so got nothing of this one.
-      Effect.catchTag(["SessionFinished", "UnknownSession"], () => Effect.andThen(restart, attempt))
-    )
-    if (shellEnded) yield* restart
+  /** `expected` is how many ends the caller knew of when it made the call. */
+  const runInTurn = Effect.fnUntraced(function* (line: string, timeout: Duration.Input, expected: number) {
+    if (isClosing(scope)) return yield* new ServiceClosed()
+    const { process: current, ended } = yield* Ref.get(state)
+    if (ended > expected) return yield* new ShellEnded()
+    const process = current ?? (yield* start)
+    const forgetIfEnded = Effect.flatMap(process.isUsable, (isUsable) => (isUsable ? Effect.void : forget(process)))
+    const { timedOut, ...result } = yield* Effect.ensuring(process.run(line, timeout), forgetIfEnded)
     return {
       ...result,
       ...(timedOut && { code: TIMED_OUT.code, timedOut }),
-      ...(shellEnded && { shellEnded })
+      ...(!(yield* process.isUsable) && { shellEnded: true })
     } satisfies Result
   })
 
   const run: PersistentShell["run"] = Effect.fnUntraced(function* (line, runOptions = {}) {
     const { timeout = usualTimeout } = yield* validate.run({ ...runOptions, line })
-    return yield* turn.withPermit(runLine(line, timeout))
+    const { reported } = yield* Ref.get(state)
+    const withEnded = Effect.zip(
+      Effect.exit(runInTurn(line, timeout, reported)),
+      Effect.map(Ref.get(state), ({ ended }) => ended)
+    )
+    const [result, ended] = yield* turn.withPermit(withEnded)
+    // Only a caller that gets this far learns of the end. One that is interrupted leaves it for the next.
+    if (reportsEnd(result)) yield* report(ended)
+    return yield* result
   })
 
   return { run, restart }

@@ -6,7 +6,7 @@ import * as Schema from "effect/Schema"
 import type * as Scope from "effect/Scope"
 import type { InvalidInput, SpawnFailed } from "./Errors.ts"
 import type { Monitor } from "./Monitor.ts"
-import type { Signal } from "./Request.ts"
+import type { JobSignal, Signal } from "./Request.ts"
 import type { Command } from "./SessionInfo.ts"
 import type { Surroundings } from "./Setup.ts"
 import type { ProcessExit } from "./Status.ts"
@@ -29,6 +29,8 @@ export interface SpawnRequest {
   readonly unset?: ReadonlyArray<string> | undefined
   /** Takes the place of the workspace's `env` for this command. Each client of a shared tenant has its own. */
   readonly inherited?: Workspace["env"]
+  /** The same for the workspace's `attributes`. */
+  readonly attributes?: ProcessAttributes | undefined
   readonly shell: string | undefined
   readonly login: boolean
   /** Asks for the environment that the user's own terminal has. A backend that has no such thing ignores it. */
@@ -37,7 +39,7 @@ export interface SpawnRequest {
   /**
    * If the command is an interactive shell on a terminal, the backend may have it print OSC 133 marks with this secret:
    * `D;CODE;aid=SECRET-N;cwd=PATH` before its Nth prompt, and `C;aid=SECRET-N` when a command starts there. CODE is empty
-   * if no command ran. In PATH, `%` and control characters are percent-encoded.
+   * if no command ran. In PATH, `%` and control characters are percent-encoded. Without `-N`, a recording would count too.
    */
   readonly markSecret?: string | undefined
   /** Takes stdout and stderr, in order. The chunk is only lent, so the backend may reuse its buffer. */
@@ -105,7 +107,15 @@ export interface Process {
   readonly holdStderr?: Effect.Effect<void, never, Scope.Scope> | undefined
   /** Does what Ctrl-C does, even if input is backed up. */
   readonly interrupt: Effect.Effect<void>
-  /** Ends the whole tree: `signal`, `grace` milliseconds, SIGKILL. Gives the ids of any processes that survived. */
+  /**
+   * Sends `signal` to a terminal's foreground job. Its interactive shell first gets SIGURG, by which a persistent shell
+   * knows to drop the rest of its line. Without this, only `interrupt` stops such a shell's command.
+   */
+  readonly abortJob?: ((signal: JobSignal) => Effect.Effect<void>) | undefined
+  /**
+   * Ends the whole tree: `signal`, `grace` milliseconds, SIGKILL. No shell in it starts another command meanwhile.
+   * Gives the ids of any processes that survived.
+   */
   readonly terminate: (signal: Signal, grace: number) => Effect.Effect<ReadonlyArray<number>>
 }
 
@@ -118,12 +128,22 @@ export interface SandboxOptions {
   readonly allowUnixSockets?: boolean | undefined
 }
 
+/** What a process passes on to its children, besides variables. */
+export interface ProcessAttributes {
+  readonly umask: number
+  readonly niceness: number
+  /** Resource limits, by their names in Linux's `/proc/PID/limits`. Each is a number or "unlimited". */
+  readonly limits: Readonly<Record<string, { readonly soft: string; readonly hard: string }>>
+}
+
 /** Where and how a tenant's commands run. */
 export interface Workspace {
   /** Where commands run unless they say otherwise, and what a relative `cwd` is relative to. The host's by default. */
   readonly cwd?: string | undefined
   /** The variables that commands inherit, in place of the host's own. Credentials are withheld from these too. */
   readonly env?: Readonly<Record<string, string>> | undefined
+  /** In place of the host's own, as far as the kernel allows. A durable client sends its own. */
+  readonly attributes?: ProcessAttributes | undefined
   /** Variables of the host that commands get although they look like credentials. */
   readonly passEnv?: ReadonlyArray<string> | undefined
   /** Runs every command in a sandbox of the tenant's own. */

@@ -75,7 +75,8 @@ export const make = Effect.fnUntraced(function* (
   transport: Transport,
   options: Options = {}
 ): Effect.fn.Return<Tenant, ConnectError, Scope.Scope> {
-  const { tenant, join, profile = true, patience, limits = {}, cwd, env, passEnv, sandbox } = yield* validate(options)
+  const { tenant, join, profile = true, patience, limits = {}, ...valid } = yield* validate(options)
+  const { cwd, env, attributes, passEnv, sandbox } = valid
   if (join && (cwd ?? env ?? passEnv ?? sandbox) !== undefined) {
     return yield* new InvalidInput({ message: "join takes a tenant as it is, and so no cwd, env, passEnv or sandbox." })
   }
@@ -87,7 +88,7 @@ export const make = Effect.fnUntraced(function* (
   const hello = Effect.sync((): Enter => {
     const { pending, cancelled } = keys.unsettled
     announced = cancelled
-    const workspace = join ? undefined : { cwd, env, passEnv, sandbox }
+    const workspace = join ? undefined : { cwd, env, attributes, passEnv, sandbox }
     return { _tag: "Enter", client, tenant, workspace, endsTenant: options.endsTenant, pending, cancelled }
   })
   const link = yield* makeLink(transport, {

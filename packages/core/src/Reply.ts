@@ -65,7 +65,7 @@ export const Reply = Schema.Struct({
   wallTime: Schema.Duration,
   status: Status,
   ended: WaitEnd,
-  /** The untold commands that an interactive bash or zsh has finished. `earlier`: it did so before the latest input. */
+  /** The commands that an interactive bash or zsh has finished since the last reply. `earlier`: it did so before the latest input. */
   commands: Schema.optionalKey(Schema.Array(Schema.Struct({ code: Schema.Int, cwd: Schema.String, ...earlier }))),
   /** That shell's directory, if it has changed. */
   directory: Schema.optionalKey(Schema.String),

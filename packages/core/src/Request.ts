@@ -56,6 +56,8 @@ export const ExecRequest = Schema.Struct({
   stdin: Schema.optional(Schema.Boolean),
   /** Kills the command after this long. It then has the code 124. */
   timeout: Schema.optional(Time),
+  /** For a program on a terminal that marks its own commands, as a persistent shell does. See `SpawnRequest`. */
+  markSecret: Schema.optional(Schema.String.check(Schema.isPattern(/^\w+$/))),
   ...ResizeRequest.fields,
   ...PollRequest.fields
 })
@@ -70,7 +72,7 @@ export const RunRequest = Schema.Struct({
 })
 export type RunRequest = typeof RunRequest.Type
 
-export const SendRequest = Schema.Struct({
+const typing = {
   input: Schema.optional(Input),
   /** Whether text goes to a terminal as a paste, if the program takes pastes. By default it does where typing would change it. */
   paste: Schema.optional(Schema.Boolean),
@@ -81,10 +83,19 @@ export const SendRequest = Schema.Struct({
   /** The input gives no `Interaction` event, as when a person types beside the agent. */
   private: Schema.optional(Schema.Boolean),
   callId: PollRequest.fields.callId
+}
+
+export const JobSignal = Schema.Literals(["SIGINT", "SIGKILL"])
+export type JobSignal = typeof JobSignal.Type
+
+export const SendRequest = Schema.Struct({
+  ...typing,
+  /** Sent first to a terminal's foreground job, whose shell lives on. Like `kill`, it passes no policy. */
+  abortJob: Schema.optional(JobSignal)
 })
 export type SendRequest = typeof SendRequest.Type
 
-export const WriteRequest = Schema.Struct({ ...SendRequest.fields, ...PollRequest.fields })
+export const WriteRequest = Schema.Struct({ ...typing, ...PollRequest.fields })
 export type WriteRequest = typeof WriteRequest.Type
 
 export const FollowRequest = Schema.Struct({

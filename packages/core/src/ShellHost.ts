@@ -8,6 +8,7 @@ import * as Scope from "effect/Scope"
 import { InvalidInput, ServiceClosed, type SpawnFailed } from "./Errors.ts"
 import { makeHost } from "./internal/host/Host.ts"
 import { countIn } from "./internal/runtime/gauges.ts"
+import { preload } from "./internal/runtime/lazyImport.ts"
 import { isClosing, makeChildScopes } from "./internal/runtime/scopes.ts"
 import { validator } from "./internal/schema/validate.ts"
 import { WorkspaceSchema } from "./internal/schema/Workspace.ts"
@@ -57,6 +58,9 @@ export class ShellHost extends Context.Service<
   /** Also uses a `LogStore` and a `Policy`, if they are provided. */
   static readonly layer = (options: HostOptions = {}): Layer.Layer<ShellHost, InvalidInput, ProcessBackend> =>
     Layer.effect(ShellHost, make(options))
+
+  /** Loads the libraries that are otherwise loaded on first use, for a program that may outlive its own install. */
+  static readonly preload: Effect.Effect<void> = preload
 
   /** One tenant of the host, as the services that a program, the tools and the toolkit use. */
   static readonly layerTenant = (
@@ -112,6 +116,7 @@ const make = Effect.fnUntraced(function* (
       backend: yield* backendIn(backend, {
         cwd: options.cwd,
         env: options.env,
+        attributes: options.attributes,
         passEnv: options.passEnv,
         sandbox: options.sandbox ?? defaults.sandbox
       }),

@@ -1,7 +1,7 @@
 import { assert, it } from "@effect/vitest"
 import { type Action, Policy } from "@unified-exec/core"
 import { type Script, TestShell } from "@unified-exec/test"
-import { Effect, Redacted } from "effect"
+import { Effect, Layer, Redacted } from "effect"
 import { bytes, cmd, exit, forever, on, steps } from "./support.ts"
 
 it.effect(
@@ -68,6 +68,28 @@ it.effect(
       assert.strictEqual((yield* shell.run({ cmd: "67890" })).stdout, "67890")
     },
     { limits: { runBytes: 10, inputBytes: 4 } }
+  )
+)
+
+const MiB = 2 ** 20
+
+it.effect(
+  "with no disk, only as many fail as there is no room for",
+  on(
+    // The one that fails takes its grace to end.
+    (self) =>
+      Effect.andThen(
+        self.trapSignals,
+        steps(...Array.from({ length: 10 }, () => [new Uint8Array(2 * MiB), 1]).flat())(self)
+      ),
+    function* (shell) {
+      const run = Effect.match(shell.run({ cmd }), {
+        onFailure: ({ _tag }) => _tag,
+        onSuccess: ({ stdout }) => stdout.length
+      })
+      assert.sameMembers(yield* Effect.all([run, run], { concurrency: 2 }), ["OutputTooLarge", 20 * MiB])
+    },
+    { logStore: Layer.empty, limits: { memoryBytes: 48 * MiB } }
   )
 )
 

@@ -202,7 +202,7 @@ describe("a shell", () => {
   )
 
   it.effect(
-    "labels a code from before the write, leaves out one that was told, and waits a moment for one after a match",
+    "labels a code from before the write, repeats one that a notice has told, and waits a moment for one after a match",
     on(bash, function* (shell) {
       const { id } = yield* shell.exec({ cmd, tty: true, until })
       const write = (chars: string, args?: object) => runTool("write_stdin", { session_id: id, chars, ...args })
@@ -213,7 +213,7 @@ describe("a shell", () => {
         /input\nCommand exited with code 3\nNote: An earlier command exited with code 2/
       )
       yield* Effect.andThen(write("500 4\n", { wait_for: "began" }), shell.waitAny())
-      assert.deepStrictEqual(codesOf(yield* shell.write(id, { input: "500 5\n", until: Until.command })), [5])
+      assert.deepStrictEqual(codesOf(yield* shell.write(id, { input: "500 5\n", until: Until.command })), [4, 5])
     })
   )
 

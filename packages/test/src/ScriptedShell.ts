@@ -9,10 +9,10 @@ export interface ScriptedCommand extends Pick<ScriptedProcess, "emit" | "readLin
 
 const INTERRUPTED = 130
 
-/** How a `PersistentShell` sets itself up, and how it sends a command. */
-const SET_UP = "stty -echo;"
-const EVAL = "builtin eval '"
-const END_OF_EVAL = /' <\/dev\/null.*__ue_end.*$/
+/** A `PersistentShell` starts with this variable, and sends each command between two control characters. */
+const DRIVER_VARIABLE = "UNIFIED_EXEC_DRIVER"
+const FRAME_START = "\x1d"
+const FRAME_END = "\x1e"
 
 /**
  * `run` gets each line, and gives its exit code. Ctrl-C interrupts it.
@@ -22,40 +22,34 @@ const END_OF_EVAL = /' <\/dev\/null.*__ue_end.*$/
  * ```
  */
 export const make = (run: (command: ScriptedCommand) => Effect.Effect<number>): Script =>
-  Effect.fnUntraced(function* ({ request, emit, readLine, exit, trapSignals }) {
+  Effect.fnUntraced(function* ({ request, emit, read, readLine, exit, trapSignals }) {
     const nextSignal = yield* trapSignals
+    const isPersistent = DRIVER_VARIABLE in request.env
     let { cwd } = request
-    let prompt = "$ "
     const cd = (directory: string): Effect.Effect<void> => Effect.sync(() => void (cwd = directory))
 
-    const readEval = Effect.gen(function* () {
-      const lines: Array<string> = []
-      while (!END_OF_EVAL.test(lines.at(-1) ?? "")) lines.push((yield* readLine) ?? (yield* Effect.never))
-      return lines
-        .join("\n")
-        .replace(END_OF_EVAL, "")
-        .replaceAll(String.raw`'\''`, "'")
+    const readFrame = Effect.gen(function* () {
+      let text = ""
+      while (!text.endsWith(FRAME_END)) text += (yield* read) ?? (yield* Effect.never)
+      return text.slice(text.indexOf(FRAME_START) + 1, -1)
     })
 
-    const runTyped = Effect.fnUntraced(function* (typed: string) {
-      if (typed.startsWith(SET_UP)) prompt = ""
-      if (typed.startsWith(SET_UP) || typed === ":") return 0
-      return yield* run({ line: typed.endsWith(EVAL) ? yield* readEval : typed, emit, readLine, exit, cd })
-    })
-
-    let code: number | "" | "exit" = ""
+    let code: number | "" | "exit" = isPersistent ? 0 : ""
     for (let count = 1; code !== "exit"; count++) {
-      const id = `aid=${request.markSecret}-${count}`
-      yield* emit(`\x1b]133;D;${code};${id};cwd=${cwd.replaceAll("%", "%25")}\x07${prompt}`)
+      const id = `aid=${request.markSecret}${isPersistent ? "" : `-${count}`}`
+      yield* emit(`\x1b]133;D;${code};${id};cwd=${cwd.replaceAll("%", "%25")}\x07${isPersistent ? "" : "$ "}`)
       let isRunning = false
       const next = Effect.gen(function* () {
-        const typed = yield* readLine
+        const line = yield* isPersistent ? readFrame : readLine
         isRunning = true
-        if (typed === undefined) return "exit"
-        return typed === "" ? "" : yield* Effect.andThen(emit(`\x1b]133;C;${id}\x07`), runTyped(typed))
+        if (line === undefined) return "exit"
+        if (line === "" && !isPersistent) return ""
+        yield* emit(`\x1b]133;C;${id}\x07`)
+        return line === "" ? 0 : yield* run({ line, emit, readLine, exit, cd })
       })
-      const interrupted = Effect.map(nextSignal, (signal) =>
-        signal !== "SIGINT" ? "exit" : isRunning ? INTERRUPTED : ""
+      const interrupted = nextSignal.pipe(
+        Effect.repeat({ while: (signal) => signal === "SIGINT" && isPersistent && !isRunning }),
+        Effect.map((signal) => (signal !== "SIGINT" ? "exit" : isRunning ? INTERRUPTED : ""))
       )
       code = yield* Effect.raceFirst(next, interrupted)
     }

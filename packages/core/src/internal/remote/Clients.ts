@@ -10,6 +10,7 @@ import { type CallTable, makeCallTable } from "./CallTable.ts"
 import { type Handlers, makeHandlers, type Serving } from "./handlers.ts"
 import type { Enter } from "./handshake.ts"
 import { makePresence, type Presence } from "./Presence.ts"
+import { makeSubscriptions } from "./Subscriptions.ts"
 
 /** A client that is away keeps its turns and its pause for this long, and its results for this long more. */
 const KEEPS_TURNS = 30_000
@@ -50,6 +51,8 @@ export const makeClients = Effect.fnUntraced(function* (
   onLeave: (hello: Enter) => Effect.Effect<void>
 ): Effect.fn.Return<Clients, never, Scope.Scope> {
   const fibers = yield* FiberSet.make()
+  const subscriptions = yield* makeSubscriptions(tenant.shell)
+  yield* Effect.addFinalizer(() => subscriptions.flush)
   const clients = new Map<string, Client>()
   const away = (): Array<Client> => [...clients.values()].filter(({ presence }) => presence.get() !== "here")
   const displaceOthers = Effect.suspend(() =>
@@ -64,7 +67,16 @@ export const makeClients = Effect.fnUntraced(function* (
     const forget = Deferred.succeed(forgotten, undefined)
     const cancelAll = Effect.suspend(() => Effect.forEach(calls.keys(), calls.cancel, { concurrency: "unbounded" }))
     const leave = Effect.andThen(cancelAll, Effect.andThen(forget, onLeave(hello)))
-    const handlers = yield* makeHandlers({ tenant, env: workspace?.env, calls, presence, displaceOthers, leave, hosts })
+    const handlers = yield* makeHandlers({
+      tenant,
+      inherited: workspace ?? {},
+      calls,
+      subscriptions,
+      presence,
+      displaceOthers,
+      leave,
+      hosts
+    })
     const connection = yield* Semaphore.make(1)
     const client = {
       clientId: crypto.randomUUID(),

@@ -22,12 +22,15 @@ import { SessionId, SessionInfo } from "../../SessionInfo.ts"
 import { Exited, Outcome } from "../../Status.ts"
 
 /** It goes up with any change to what is said. */
-export const PROTOCOL = 1
+export const PROTOCOL = 2
 
-/** Room for the largest page of a log, and for the largest result of `run`. */
-export const MAX_FRAME_BYTES = 160 * 1024 * 1024
+/** Room for any request. The size of a result is for the host's own limits to bound. */
+export const MAX_REQUEST_BYTES = 160 * 1024 * 1024
 
-export const serialization = RpcSerialization.layerSchemaBinary({ maxFrameSize: MAX_FRAME_BYTES })
+export const serialization = {
+  host: RpcSerialization.layerSchemaBinary({ maxFrameSize: MAX_REQUEST_BYTES }),
+  client: RpcSerialization.layerSchemaBinary({ maxFrameSize: "unbounded" })
+}
 
 export const Keys = Schema.Array(Schema.Int)
 
@@ -74,7 +77,6 @@ const call = <
 const of = <R extends Schema.Top>(request: R) => Schema.Struct({ id: SessionId, request })
 const Id = Schema.Struct({ id: SessionId })
 const Nothing = Schema.Struct({})
-const Output = Schema.Union([Schema.String, Schema.Uint8Array])
 
 const { CommandFailed, Denied, InvalidInput, SessionFinished, UnknownSession } = Errors
 const ofSession = [InvalidInput, UnknownSession] as const
@@ -95,10 +97,13 @@ export const ShellRpcs = RpcGroup.make(
   call("Write", of(Request.WriteRequest), Reply, [...ofSession, CommandFailed, Denied, SessionFinished]),
   call("Poll", of(Request.PollRequest), Reply, [...ofSession, CommandFailed]),
   call("Send", of(Request.SendRequest), Schema.Void, [...ofSession, Denied, SessionFinished]),
-  call("Run", Request.RunRequest, Schema.Struct({ status: Exited, stdout: Output, stderr: Output }), [
-    ...ofStart,
-    Errors.OutputTooLarge
-  ]),
+  // As text, malformed bytes would take three times the room.
+  call(
+    "Run",
+    Request.RunRequest,
+    Schema.Struct({ status: Exited, stdout: Schema.Uint8Array, stderr: Schema.Uint8Array }),
+    [...ofStart, Errors.OutputTooLarge]
+  ),
   call("Kill", of(Request.KillRequest), Outcome, [...ofSession, Errors.KillFailed]),
   call("List", Nothing, Schema.Array(SessionInfo), []),
   call("Resize", of(Request.ResizeRequest), Schema.Void, ofSession),

@@ -114,7 +114,7 @@ export const makeClient = Effect.fnUntraced(function* (
     pingInterval,
     // Effect would count only whole frames, and so never let a large one cross a slow line.
     pingTimeout: Infinity
-  }).pipe(Effect.provideService(Socket.Socket, wire.socket(Effect.void)), Effect.provide(serialization))
+  }).pipe(Effect.provideService(Socket.Socket, wire.socket(Effect.void)), Effect.provide(serialization.client))
   yield* Effect.forkScoped(Effect.map(wire.silence(maxSilence), wire.giveUp))
   return yield* Effect.provideService(RpcClient.make(ShellRpcs, { disableTracing: true }), RpcClient.Protocol, protocol)
 })

@@ -16,14 +16,16 @@ import { ShellRpcs } from "./contract.ts"
 import { deliverNotices, makeDeliver } from "./deliver.ts"
 import { asValue, type Telling } from "./OpenCall.ts"
 import type { Presence } from "./Presence.ts"
+import type { Subscriptions } from "./Subscriptions.ts"
 
 export type Handlers = Context.Context<Rpc.ToHandler<ShellRpcs>>
 
 export interface Serving {
   readonly tenant: Tenant
   /** What this client's commands inherit, if it has said. */
-  readonly env: Workspace["env"]
+  readonly inherited: Pick<Workspace, "env" | "attributes">
   readonly calls: CallTable
+  readonly subscriptions: Subscriptions
   readonly presence: Presence
   /** Runs before a call that takes a turn or waits for notices. */
   readonly displaceOthers: Effect.Effect<void>
@@ -34,8 +36,9 @@ export interface Serving {
 /** Serves one client's calls from a tenant's shell. */
 export const makeHandlers = ({
   tenant,
-  env,
+  inherited,
   calls,
+  subscriptions,
   presence,
   displaceOthers,
   leave,
@@ -44,7 +47,7 @@ export const makeHandlers = ({
   const { shell, pause } = tenant
   const { handler } = calls
   const deliver = makeDeliver(shell, presence)
-  const withEnv = Effect.provideService(Inherited, env)
+  const withEnv = Effect.provideService(Inherited, inherited)
   const ahead = <A, E>(effect: Effect.Effect<A, E>): Effect.Effect<A, E> => Effect.andThen(displaceOthers, effect)
 
   const result = <A, E>(call: Telling<A>, effect: Effect.Effect<A, E>): Effect.Effect<void, E> =>
@@ -86,7 +89,7 @@ export const makeHandlers = ({
     Poll: handler(({ id, request }, call) => deliver(call, request, ahead(shell.poll(id, request)))),
     // Later input queues behind it, so it cannot wait long for its client's approval.
     Send: handler(({ id, request }, call) => result(call, ahead(shell.send(id, request))), presence.is("displaced")),
-    Run: handler((request, call) => result(call, withEnv(shell.run(request)))),
+    Run: handler((request, call) => result(call, withEnv(shell.run({ ...request, output: "bytes" })))),
     Kill: handler(({ id, request }, call) => result(call, shell.kill(id, request))),
     List: handler((_, call) => result(call, shell.list)),
     Resize: handler(({ id, request }, call) => result(call, shell.resize(id, request))),
@@ -105,8 +108,8 @@ export const makeHandlers = ({
     Attach: handler(({ id }, call) => batches(call, shell.attach(id))),
     Watch: handler((request, call) => batches(call, shell.watch(request))),
     WakeUps: handler((request, call) => Effect.andThen(displaceOthers, batches(call, shell.wakeUps(request)))),
-    Events: handler((_, call) => Effect.flatMap(shell.events(), subscribed(call))),
-    SessionEvents: handler(({ id }, call) => Effect.flatMap(shell.events(id), subscribed(call))),
+    Events: handler((_, call) => Effect.flatMap(subscriptions.track(shell.events()), subscribed(call))),
+    SessionEvents: handler(({ id }, call) => Effect.flatMap(subscriptions.track(shell.events(id)), subscribed(call))),
     Settle: ({ keys }) => Effect.sync(() => calls.settle(keys)),
     Cancel: ({ key }) => calls.cancel(key),
     Leave: () => leave,

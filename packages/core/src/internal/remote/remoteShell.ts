@@ -10,7 +10,10 @@ import type { RunResult } from "../../RunResult.ts"
 import type { SessionId } from "../../SessionInfo.ts"
 import type { Setup } from "../../Setup.ts"
 import type { EventStream, RunError, Shell } from "../../Shell.ts"
+import { gatherText } from "../output/gather.ts"
+import { BLOCK_BYTES } from "../output/Memory.ts"
 import { millis } from "../runtime/clock.ts"
+import { runInSlices, type Work } from "../runtime/slices.ts"
 import { validate } from "../schema/requests.ts"
 import type { Caller, Request } from "./Caller.ts"
 import type { Client } from "./dial.ts"
@@ -59,6 +62,10 @@ export const makeRemoteShell = ({ caller: { call, open }, losses, setup, limits,
   function run(input: RunRequest): Effect.Effect<RunResult<string | Uint8Array>, RunError> {
     return validate.run(input).pipe(
       Effect.flatMap((request) => call({ rpc: ({ Run }) => Run, request: withProfile(request) })),
+      Effect.filterOrElse(
+        () => input.output === "bytes",
+        (result) => runInSlices(asText(result))
+      ),
       spanned("run")
     )
   }
@@ -138,3 +145,13 @@ export const makeRemoteShell = ({ caller: { call, open }, losses, setup, limits,
 
 const fromBatches = <A, E>(next: Effect.Effect<ReadonlyArray<A>, E>): Stream.Stream<A, E> =>
   Stream.fromPull(Effect.succeed(Effect.filterOrElse(next, Arr.isReadonlyArrayNonEmpty, () => Cause.done())))
+
+function* asText({ status, stdout, stderr }: RunResult<Uint8Array>): Work<RunResult> {
+  return { status, stdout: yield* decodeInPieces(stdout), stderr: yield* decodeInPieces(stderr) }
+}
+
+function* decodeInPieces(bytes: Uint8Array): Work<string> {
+  const { add, result } = gatherText(bytes.length)
+  for (let at = 0; at < bytes.length; at += BLOCK_BYTES) yield add(bytes.subarray(at, at + BLOCK_BYTES))
+  return result()
+}

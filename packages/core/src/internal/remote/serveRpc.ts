@@ -28,7 +28,7 @@ export const serveRpc = Effect.fnUntraced(function* (wire: Wire, handlers: Handl
       address: NetAddress.unixPathAddress("connection"),
       run: (handle) => Effect.andThen(Effect.exit(handle(wire.socket(gate))), Effect.andThen(giveUp, Effect.never))
     }),
-    Effect.provide(Layer.provide(strict(wire), serialization))
+    Effect.provide(Layer.provide(strict(wire), serialization.host))
   )
   const server = RpcServer.make(ShellRpcs, {
     disableTracing: true,

@@ -7,6 +7,7 @@ import type { PauseClock } from "../../Pause.ts"
 import { completesWithin, now } from "../runtime/clock.ts"
 import { isDone } from "../runtime/fibers.ts"
 import type { StartWatch } from "../until/Watch.ts"
+import { awaitShellWhile } from "./abortJob.ts"
 import { collect, type Milestone } from "./collector.ts"
 import { Courier, type Prepared } from "./handOver.ts"
 import { reportProgress } from "./progress.ts"
@@ -37,17 +38,11 @@ export interface Actions<E> {
 /** A match is often the last thing that a shell's command prints. Its code is worth this many milliseconds more. */
 const COMMAND_END_WAIT = 20
 
-const awaitCommandEnd = Effect.fnUntraced(function* ({ display, output }: Pick<Session, "display" | "output">) {
-  if (display === undefined) return
-  yield* display.modes
-  if (!display.shell.isRunning) return
-  const awaitEnd = Effect.whileLoop({
-    while: () => display.shell.isRunning,
-    body: () => Effect.andThen(output.beyond(output.end), display.modes),
-    step: () => {}
-  })
-  yield* completesWithin(awaitEnd, COMMAND_END_WAIT)
-})
+const awaitCommandEnd = (session: Session): Effect.Effect<boolean> =>
+  completesWithin(
+    awaitShellWhile(session, ({ isRunning }) => isRunning),
+    COMMAND_END_WAIT
+  )
 
 const heldBy = ({ isDisplaced, awaitDisplaced }: Courier, { isWanted, awaitWanted }: Turn): Turn => ({
   isWanted: () => isWanted() || isDisplaced(),

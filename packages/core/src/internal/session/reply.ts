@@ -39,7 +39,7 @@ type Replying = Pick<Session, "begin" | "output" | "unread" | "outcome">
  * waits for the outcome, so that it agrees with `End` and has all the output that came meanwhile.
  */
 export const prepareReply = Effect.fnUntraced(function* (
-  session: Replying & Pick<Session, "keyboard" | "display" | "process" | "remarks" | "told">,
+  session: Replying & Pick<Session, "keyboard" | "display" | "process" | "remarks">,
   waited: Waited
 ): Effect.fn.Return<Prepared, never, Scope.Scope> {
   const { output, unread, keyboard, display, process } = session
@@ -52,7 +52,7 @@ export const prepareReply = Effect.fnUntraced(function* (
   const before = unread.reported()
   const text = yield* readText(excerpt, display, before, isLast)
   const typedAt = keyboard.lastInput()?.offset ?? 0
-  const shell = readShell(display?.shell, before, { told: session.told.seen().commands, typedAt, to: range.to })
+  const shell = readShell(display?.shell, before, { typedAt, to: range.to })
   const ends = display?.shell.finished.filter(({ number }) => number > before.commands) ?? []
   const codes = [...ends, ...(outcome && !before.exit ? [outcome] : [])].map(({ code }) => code)
   const wantsErrors = waited.findErrors === true && codes.some((code) => code !== 0)

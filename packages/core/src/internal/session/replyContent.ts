@@ -49,15 +49,14 @@ export const readText = Effect.fnUntraced(function* (
   }
 })
 
-/** What an interactive shell has done up to the offset `to`. `told` of its commands have been told already. */
+/** What an interactive shell has done up to the offset `to`. */
 export const readShell = (
   shell: ShellState | undefined,
   before: Reported,
-  { told, typedAt, to }: { readonly told: number; readonly typedAt: number; readonly to: number }
+  { typedAt, to }: { readonly typedAt: number; readonly to: number }
 ): Part<"commands" | "directory", "commands" | "cwd"> => {
   const finished = shell?.finished.filter(({ number, offset }) => number > before.commands && offset <= to) ?? []
   const commands = finished
-    .filter(({ number }) => number > told)
     .slice(-MAX_COMMANDS)
     .map(({ code, cwd, offset }) => ({ code, cwd, ...(offset <= typedAt && { earlier: true as const }) }))
   const cwd = shell?.cwd ?? before.cwd

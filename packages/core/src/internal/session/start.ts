@@ -13,6 +13,7 @@ import type { SessionId } from "../../SessionInfo.ts"
 import { makeFlow } from "../output/Flow.ts"
 import { makeOutputStore } from "../output/OutputStore.ts"
 import type { Storage } from "../output/Storage.ts"
+import type { StreamName, WholeOutput } from "../output/WholeOutput.ts"
 import { millis, now } from "../runtime/clock.ts"
 import { forkNow } from "../runtime/fibers.ts"
 import { variablesOf } from "../schema/variables.ts"
@@ -54,18 +55,18 @@ export interface Start {
   readonly request: ExecRequest & { readonly cwd: string }
   /** Runs when the process has exited, before anyone is told. */
   readonly onExit: Effect.Effect<void>
-  /** Is lent each chunk of a pipe's two streams, which are then kept apart. The store still gets both. */
-  readonly tap?: ((stream: "stdout" | "stderr", chunk: Uint8Array) => void) | undefined
+  /** Keeps all of a pipe's output, and its two streams apart. */
+  readonly whole?: WholeOutput | undefined
 }
 
 /** Starts a command and its fibers. Closing the scope ends the processes, waits for `End`, and then frees the rest. */
 export const startSession = Effect.fnUntraced(function* (
   { backend, storage, observers, limits, measurements, monitors: given, onChange }: SessionConfig,
-  { id, request, onExit, tap }: Start
+  { id, request, onExit, whole }: Start
 ): Effect.fn.Return<Session, SpawnFailed, Scope.Scope> {
   const { cmd: command, cwd, shell, login = false, profile, tty = false, stdin = false, callId } = request
   const variables = variablesOf(request.env)
-  const inherited = yield* Inherited
+  const { env: inherited, attributes } = yield* Inherited
   const size = tty ? { cols: request.cols ?? DEFAULT_COLS, rows: request.rows ?? DEFAULT_ROWS } : undefined
   const stdio: Stdio = size ? { _tag: "Terminal", ...size } : { _tag: "Pipe", stdin }
   const timeout = request.timeout === undefined ? undefined : millis(request.timeout)
@@ -75,19 +76,20 @@ export const startSession = Effect.fnUntraced(function* (
   const { output } = store
   const transcript = makeTranscript(output, limits.transcriptBytes)
   const unread = yield* makeUnread(output, limits.replyBytes, { size, cwd })
+  whole?.claim(output)
   const told = yield* makeTold(unread, onChange)
-  const marks = size && new ShellMarks(onChange)
+  const marks = size && new ShellMarks(onChange, request.markSecret)
   const display = size && marks && (yield* makeDisplay(output, size, marks))
   const turns = yield* makeTurns
   const remarks = yield* makeRemarks
   const firstInput = yield* Deferred.make<void>()
   const forgotten = yield* Effect.acquireRelease(Deferred.make<void>(), (done) => Deferred.succeed(done, undefined))
 
-  const tapped = (stream: "stdout" | "stderr") => (chunk: Uint8Array) => {
-    tap?.(stream, chunk)
+  const sinkOf = (stream: StreamName) => (chunk: Uint8Array) => {
+    whole?.add(stream, chunk.length)
     store.append(chunk)
   }
-  const sinks = tap ? { onOutput: tapped("stdout"), onStderr: tapped("stderr") } : { onOutput: store.append }
+  const sinks = whole ? { onOutput: sinkOf("stdout"), onStderr: sinkOf("stderr") } : { onOutput: store.append }
 
   return yield* Effect.uninterruptibleMask((restore) =>
     Effect.gen(function* () {
@@ -98,6 +100,7 @@ export const startSession = Effect.fnUntraced(function* (
           cwd,
           ...variables,
           inherited,
+          attributes,
           shell,
           login,
           profile,
@@ -149,7 +152,10 @@ export const startSession = Effect.fnUntraced(function* (
         limits.inputBytes
       )
       yield* forkNow(store.backPressure(flow))
-      if (display !== undefined) yield* forkNow(display.run(flow))
+      if (display !== undefined) {
+        const following = Effect.raceAll([display.run(flow), Deferred.await(process.closed)])
+        yield* forkNow(Effect.andThen(following, display.finish(storage)))
+      }
       yield* Effect.addFinalizer(() => Effect.andThen(terminate("kill"), Fiber.await(ended)))
 
       const outputEnds = Effect.raceAll([Deferred.await(process.closed), Deferred.await(forgotten)])

@@ -1,21 +1,13 @@
 import type { Watched } from "../until/Watch.ts"
 import type { Session } from "./Session.ts"
 
-export type Watchable = Pick<Session, "output" | "flow" | "unread" | "keyboard" | "display" | "process" | "told">
+export type Watchable = Pick<Session, "output" | "flow" | "unread" | "keyboard" | "display" | "process">
 
 /** A session as a watch sees it, from where the last reply left off. */
-export const watchedIn = ({
+export const watchedIn = ({ output, flow, unread, keyboard, display, process }: Watchable): Omit<Watched, "clock"> => ({
   output,
   flow,
-  unread,
-  keyboard,
-  display,
-  process,
-  told
-}: Watchable): Omit<Watched, "clock"> => ({
-  output,
-  flow,
-  reported: { ...unread.reported(), commands: told.seen().commands },
+  reported: unread.reported(),
   terminal: process.terminal &&
     display && {
       display,

@@ -33,7 +33,7 @@ export interface Launcher {
    */
   readonly launch: (
     request: Start["request"],
-    options?: Partial<Pick<Start, "id" | "tap">>
+    options?: Partial<Pick<Start, "id" | "whole">>
   ) => Effect.Effect<Session, SpawnFailed | TooManySessions | ServiceClosed, Scope.Scope>
   /** Looks whether processes of a command that has just exited live on. */
   readonly leavesJobs: (session: Pick<Session, "begin" | "process">) => Effect.Effect<boolean>
@@ -90,14 +90,14 @@ export const makeLauncher = Effect.fnUntraced(function* (
 
   const start = Effect.fnUntraced(function* (
     request: Start["request"],
-    { id: reserved, tap }: Partial<Pick<Start, "id" | "tap">>,
+    { id: reserved, whole }: Partial<Pick<Start, "id" | "whole">>,
     sessionScope: Scope.Scope
   ) {
     const whileRunning = yield* Scope.fork(sessionScope)
     yield* Scope.provide(admit, whileRunning)
     const id = reserved ?? (yield* reserveId)
     const onExit = Scope.close(whileRunning, Exit.void)
-    return yield* Scope.provide(startSession(config, { id, request, onExit, tap }), sessionScope)
+    return yield* Scope.provide(startSession(config, { id, request, onExit, whole }), sessionScope)
   }, apartFromCaller)
 
   const staysOccupied = (tree: number): Effect.Effect<boolean> =>

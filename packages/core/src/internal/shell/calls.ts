@@ -12,6 +12,7 @@ import type { Shell } from "../../Shell.ts"
 import { decode } from "../output/utf8.ts"
 import { validate } from "../schema/requests.ts"
 import { variablesOf } from "../schema/variables.ts"
+import { abortJob } from "../session/abortJob.ts"
 import { type Call, call } from "../session/call.ts"
 import { handOver } from "../session/handOver.ts"
 import { isEmpty, type Typed, typedBy } from "../session/Keyboard.ts"
@@ -89,8 +90,10 @@ export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "pol
   })
 
   const send: Shell["send"] = Effect.fn("UnifiedExec.send")(function* (id, input) {
-    const typed = typedBy(yield* validate.send(input))
+    const request = yield* validate.send(input)
+    const typed = typedBy(request)
     const session = yield* find(id)
+    if (request.abortJob !== undefined) yield* abortJob(session, request.abortJob)
     if (isEmpty(typed)) return
     const type = Effect.andThen(admitInput(session, typed), session.keyboard.type(typed))
     // An approver that types must not queue behind the input that it is being asked about.

@@ -89,6 +89,15 @@ export const makeShell = Effect.fnUntraced(function* (
   const views = makeViews({ table, bus, find, backlog: limits.subscriberBytes })
   return {
     pause,
-    shell: { ...makeCalls(parts), ...views, ...waiting, run: makeRun(parts), takeEnds, setup, kill, resize }
+    shell: {
+      ...makeCalls(parts),
+      ...views,
+      ...waiting,
+      run: makeRun(parts, host.storage),
+      takeEnds,
+      setup,
+      kill,
+      resize
+    }
   }
 })

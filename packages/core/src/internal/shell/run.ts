@@ -1,5 +1,3 @@
-import * as Bytes from "effect/Bytes"
-import * as Deferred from "effect/Deferred"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
@@ -8,41 +6,26 @@ import { CommandFailed, InvalidInput, OutputTooLarge } from "../../Errors.ts"
 import type { RunRequest } from "../../Request.ts"
 import type { RunResult } from "../../RunResult.ts"
 import type { RunError, Shell } from "../../Shell.ts"
-import { decode, makeDecoder } from "../output/utf8.ts"
+import { gatherBytes, gatherText } from "../output/gather.ts"
+import type { Output } from "../output/Output.ts"
+import type { Storage } from "../output/Storage.ts"
+import { decode } from "../output/utf8.ts"
+import { WholeOutput } from "../output/WholeOutput.ts"
 import { completesWithin, millis } from "../runtime/clock.ts"
 import { validate } from "../schema/requests.ts"
 import { variablesOf } from "../schema/variables.ts"
 import { typedBy } from "../session/Keyboard.ts"
 import { prepareReply } from "../session/reply.ts"
 import type { Session } from "../session/Session.ts"
-import type { Start } from "../session/start.ts"
 import { TIMED_OUT } from "../session/Terminator.ts"
 import type { CallParts } from "./calls.ts"
 
-/** Gathers one stream. The chunks are only lent to it. */
-interface Gatherer<A> {
-  readonly add: (chunk: Uint8Array) => void
-  readonly result: () => A
-}
-
-/** Text is decoded as it comes, so that a large result does not stall the host at the end. */
-const gatherText = (): Gatherer<string> => {
-  const decoder = makeDecoder()
-  let text = ""
-  return {
-    add: (chunk) => void (text += decoder.decode(chunk, { stream: true })),
-    result: () => text + decoder.decode()
-  }
-}
-
-const gatherBytes = (): Gatherer<Uint8Array> => {
-  const chunks: Array<Uint8Array> = []
-  return { add: (chunk) => void chunks.push(new Uint8Array(chunk)), result: () => Bytes.concat(chunks) }
-}
+/** Above this, a result is large. Memory is also checked each time that so much more has come. */
+const LARGE_BYTES = 1024 * 1024
 
 /** The command is an ordinary session, and so is listed, logged and cleaned up like any other. */
-export const makeRun = ({ backend, limits, authorize, launcher }: CallParts): Shell["run"] => {
-  const start = Effect.fnUntraced(function* ({ input, ...request }: RunRequest, tap: Start["tap"]) {
+export const makeRun = ({ backend, limits, authorize, launcher }: CallParts, storage: Storage): Shell["run"] => {
+  const start = Effect.fnUntraced(function* ({ input, ...request }: RunRequest, whole: WholeOutput) {
     const { cmd: command, shell, login = false, callId } = request
     const variables = variablesOf(request.env)
     const typed = typedBy({ input, eof: true, callId })
@@ -60,30 +43,50 @@ export const makeRun = ({ backend, limits, authorize, launcher }: CallParts): Sh
       const text = Redacted.make(decode(typed.text))
       yield* authorize({ _tag: "Write", id, command, cwd, ...variables, input: text, keys: [], eof: true })
     }
-    const session = yield* launcher.launch({ ...request, cwd, stdin }, { id, tap })
+    const session = yield* launcher.launch({ ...request, cwd, stdin }, { id, whole })
     // A command need not read its input.
     if (stdin) yield* Effect.catchTag(session.keyboard.type(typed), "SessionFinished", () => Effect.void)
     return session
   })
 
+  const noRoom = new OutputTooLarge({ of: "memory", limit: limits.memoryBytes })
+
+  const awaitExcess = Effect.fnUntraced(function* (
+    output: Output,
+    whole: WholeOutput
+  ): Effect.fn.Return<never, OutputTooLarge> {
+    while (true) {
+      yield* output.beyond(Math.min(limits.runBytes, output.end + LARGE_BYTES))
+      if (output.end > limits.runBytes) return yield* new OutputTooLarge({ limit: limits.runBytes })
+      if (!(yield* storage.isFull)) continue
+      // At once, since that may leave room for the other runs.
+      whole.release()
+      return yield* noRoom
+    }
+  })
+
+  const gather = Effect.fnUntraced(function* (output: Output, whole: WholeOutput, as: RunRequest["output"]) {
+    const gatherer = as === "bytes" ? gatherBytes : gatherText
+    const streams = { stdout: gatherer(whole.sizes.stdout), stderr: gatherer(whole.sizes.stderr) }
+    if (!(yield* whole.read(output, (stream, bytes) => streams[stream].add(bytes)))) return yield* noRoom
+    return { stdout: streams.stdout.result(), stderr: streams.stderr.result() }
+  })
+
   const runToEnd = Effect.fn("UnifiedExec.run")(function* (input: RunRequest) {
     const request = yield* validate.run(input)
-    const gather = request.output === "bytes" ? gatherBytes : gatherText
-    const streams = { stdout: gather(), stderr: gather() }
-    const tooLarge = yield* Deferred.make<never, OutputTooLarge>()
-    let total = 0
-    const session = yield* start(request, (stream, chunk) => {
-      total += chunk.length
-      if (total <= limits.runBytes) streams[stream].add(chunk)
-      else Deferred.doneUnsafe(tooLarge, Effect.fail(new OutputTooLarge({ limit: limits.runBytes })))
-    })
-    const status = yield* Effect.raceFirst(Deferred.await(tooLarge), awaitWhole(session, request.timeout))
-    if (yield* Deferred.isDone(tooLarge)) return yield* Deferred.await(tooLarge)
+    const whole = new WholeOutput()
+    yield* Effect.addFinalizer(() => Effect.sync(() => whole.release()))
+    const session = yield* start(request, whole)
     const { unread, output, told } = session
+    yield* output.retain
+    const status = yield* Effect.raceFirst(awaitExcess(output, whole), awaitWhole(session, request.timeout))
+    if (whole.total > limits.runBytes) return yield* new OutputTooLarge({ limit: limits.runBytes })
+    const gathering = gather(output, whole, request.output)
+    const streams = yield* whole.total > LARGE_BYTES ? storage.largeResults.withPermit(gathering) : gathering
     // The children that held the output have been waited for.
     told.add({ backgroundEnd: true })
     yield* unread.commit(unread.reported(), { ...unread.reported(), offset: output.end, exit: true })
-    return { status, stdout: streams.stdout.result(), stderr: streams.stderr.result() }
+    return { status, ...streams }
   }, Effect.scoped)
 
   function run(request: RunRequest & { readonly output: "bytes" }): Effect.Effect<RunResult<Uint8Array>, RunError>

@@ -1,7 +1,7 @@
 /** Of more commands than this that no one has been told of, only the latest are kept. */
 const MAX_KEPT = 256
 
-const MARK = /^\]133;(?:C|D;(\d*));aid=([^;]*)-(\d+)(?:;cwd=(.*))?$/s
+const MARK = /^\]133;(?:C|D;(\d*));aid=(\w+)(?:-(\d+))?(?:;cwd=(.*))?$/s
 
 export interface FinishedCommand {
   /** It is the shell's Nth. */
@@ -30,11 +30,12 @@ export class ShellMarks implements ShellState {
   commandOffset = 0
   cwd: string | undefined
   finished: ReadonlyArray<FinishedCommand> = []
-  readonly secret: string = crypto.randomUUID().slice(-12)
+  readonly secret: string
   readonly #onFinished: () => void
   #prompts = 0
 
-  constructor(onFinished: () => void) {
+  constructor(onFinished: () => void, secret: string = crypto.randomUUID().slice(-12)) {
+    this.secret = secret
     this.#onFinished = onFinished
   }
 
@@ -44,12 +45,13 @@ export class ShellMarks implements ShellState {
 
   /** Takes the body of an OSC 133 string that ends at `offset`. */
   read(body: string, offset: number): void {
-    const [, code, secret, prompt, path = ""] = MARK.exec(body) ?? []
+    const [, code, secret, numbered, path = ""] = MARK.exec(body) ?? []
     if (secret !== this.secret) return
-    if (code === undefined && Number(prompt) === this.#prompts) this.commandOffset = offset
-    if (code === undefined || Number(prompt) <= this.#prompts) return
+    const prompt = Number(numbered ?? this.#prompts + (code === undefined ? 0 : 1))
+    if (code === undefined && prompt === this.#prompts) this.commandOffset = offset
+    if (code === undefined || prompt <= this.#prompts) return
     const cwd = path.replaceAll(/%[0-7][\dA-F]/g, decodeURIComponent)
-    this.#prompts = Number(prompt)
+    this.#prompts = prompt
     this.promptOffset = offset
     this.cwd = cwd
     if (code === "") return
