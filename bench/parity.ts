@@ -19,7 +19,7 @@ const SAME: ReadonlyArray<Conversation> = [
   [{ cmd: "pwd", workdir: "/usr" }],
   [{ cmd: "echo ${0##*/}", shell: "/bin/sh" }],
   [{ cmd: "no-such-program 2>/dev/null" }],
-  [{ cmd: "cat; echo $PAGER $NO_COLOR $TERM" }],
+  [{ cmd: "cat; echo $PAGER $TERM" }],
   [{ cmd: "seq 2000" }],
   [{ cmd: "echo ignored", justification: null, prefix_rule: ["echo"] }],
   [{ cmd: "kill -TERM $$" }],
@@ -45,6 +45,7 @@ const CHOSEN: ReadonlyArray<readonly [Conversation, RegExp]> = [
   [[{ cmd: "echo ran", yield_time_ms: "1000" }], /Output:\nran/],
   [[{ cmd: "shopt login_shell", login: true }], /\ton/],
   [[{ cmd: "echo $PYTHONUNBUFFERED $EDITOR" }], /1 an-editor/],
+  [[{ cmd: "echo ${NO_COLOR-unset}" }], /Output:\nunset/],
   [[{ cmd: "apply_patch <<'E'\n*** Begin Patch\n*** Add File: new\n+text\n*** End Patch\nE" }], /not found/],
   [[{ cmd: "stty raw -echo; head -c2 | od -An -c", tty: true, yield_time_ms: 500 }, { chars: "y\n" }], /y +\\r/],
   [

@@ -17,6 +17,7 @@ import { realpathSync } from "node:fs"
 import { resolve } from "node:path"
 import type { Duplex } from "node:stream"
 import type { ClusterOptions } from "./internal/cluster/join.ts"
+import { preload } from "./internal/host/preload.ts"
 import { existingDirectory } from "./internal/os/paths.ts"
 import { detectPlatform } from "./internal/os/Platform.ts"
 import { socketOf } from "./internal/remote/duplex.ts"
@@ -55,6 +56,7 @@ export const make = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Server, InvalidInput | SpawnFailed, Scope.Scope> {
   const { lease, socket, listen, cwd, passEnv, sandbox } = options
   yield* detectPlatform
+  yield* preload
 
   // A cluster must know the port before there is a server, so connections wait for that.
   const ready = yield* Deferred.make<ShellServer.ShellServer>()

@@ -13,6 +13,7 @@ import { ChildProcessSpawner, make } from "effect/process/ChildProcessSpawner"
 import * as Record from "effect/Record"
 import type { InvalidInput, SpawnFailed } from "@unified-exec/core/Errors"
 import type { Workspace } from "@unified-exec/core/ProcessBackend"
+import { loadSandbox } from "./internal/host/preload.ts"
 import { existingDirectory } from "./internal/os/paths.ts"
 import { detectPlatform } from "./internal/os/Platform.ts"
 import type { Environment } from "./internal/os/Starter.ts"
@@ -40,8 +41,7 @@ const makeService = Effect.fnUntraced(function* ({ sandbox, passEnv = [], ...opt
   }
   if (sandbox === undefined) return make((command) => spawnPipeline(place, command))
 
-  // Only those who use the sandbox load it.
-  const { makeConfinement, setupFailure } = yield* Effect.promise(() => import("./internal/sandbox/index.ts"))
+  const { makeConfinement, setupFailure } = yield* loadSandbox
   const confinement = yield* makeConfinement(platform.start, { ...sandbox, cwd, hide: [] })
   const inherited = (): Environment =>
     Record.filter(hostEnvironment(), (value, name) => passEnv.includes(name) || !isCredential(name, value))

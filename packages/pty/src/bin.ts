@@ -3,6 +3,8 @@ import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
 import * as NodeServices from "@effect/platform-node/NodeServices"
 import * as Command from "effect/cli/Command"
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import * as Runtime from "effect/Runtime"
 import manifest from "../package.json" with { type: "json" }
 import { host } from "./internal/cli/host.ts"
 import { mcp } from "./internal/cli/mcp.ts"
@@ -14,5 +16,11 @@ Command.make("unified-exec").pipe(
   Command.withSubcommands([mcp(manifest.version), run, host, list, attach, kill, drain]),
   Command.run({ version: manifest.version }),
   Effect.provide(NodeServices.layer),
-  NodeRuntime.runMain
+  NodeRuntime.runMain({
+    // A command that a signal stops in order may have chosen its own code.
+    teardown: (exit, onExit) =>
+      Runtime.defaultTeardown(exit, (code) =>
+        onExit(Exit.hasInterrupts(exit) ? Number(process.exitCode ?? code) : code)
+      )
+  })
 )

@@ -61,7 +61,8 @@ describe("sessions", () => {
       for (let run = 0; run < 200; run++) {
         if (run % 25 === 0) yield* Effect.forkChild(Effect.delay(blockEventLoop(250), 1 + run / 25))
         const { output, notes } = yield* shell.exec({ cmd: "seq 20000", tty: true, wait })
-        assert.isTrue(Buffer.from(output).toString() === expected && notes.length === 0, `run ${run}`)
+        assert.deepStrictEqual([output.length, notes], [expected.length, []], `run ${run}`)
+        assert.isTrue(Buffer.from(output).toString() === expected, `run ${run}`)
       }
     })
   )
@@ -144,7 +145,7 @@ describe.each([false, true])("with tty %s", (tty) => {
     [{ cmd: "true", shell: "nosh" }, /shell "nosh" was not found/],
     [{ cmd: ["/etc/passwd"] }, /program "\/etc\/passwd" was not found, or is not executable/],
     [{ cmd: "echo \0" }, /NUL/],
-    [{ cmd: `echo ${"x".repeat(200_000)}` }, /command is 200005 bytes long, and the limit is 131071/],
+    [{ cmd: ["echo", "x".repeat(200_000)] }, /command is 200000 bytes long, and the limit is 131071/],
     [{ cmd: "true", env: { BIG: "x".repeat(200_000) } }, /variable BIG/]
   ] as const) {
     it.live(
@@ -172,13 +173,13 @@ describe.each([false, true])("with tty %s", (tty) => {
     withShell(function* (shell) {
       for (const name of ["LANG", "LC_ALL", "LC_CTYPE"]) vi.stubEnv(name, undefined)
       vi.stubEnv("PAGER", "less")
-      const cmd = ["printenv", "TERM", "NO_COLOR", "PAGER", "GIT_PAGER", "LANG", "LC_ALL", "odd.name"]
+      const cmd = ["printenv", "TERM", "HISTFILE", "PAGER", "GIT_PAGER", "LANG", "LC_ALL", "odd.name"]
       assert.strictEqual(
         (yield* shell.exec({ cmd, tty })).text,
-        `${tty ? "xterm-256color" : "dumb"}\n1\ncat\ncat\nC.UTF-8\n`
+        `${tty ? "xterm-256color" : "dumb"}\n\ncat\ncat\nC.UTF-8\n`
       )
-      const env = { TERM: "vt100", NO_COLOR: "", LC_ALL: "C", "odd.name": "$(kept)" }
-      assert.strictEqual((yield* shell.exec({ cmd, tty, env })).text, "vt100\n\ncat\ncat\nC.UTF-8\nC\n$(kept)\n")
+      const env = { TERM: "vt100", HISTFILE: "h", LC_ALL: "C", "odd.name": "$(kept)" }
+      assert.strictEqual((yield* shell.exec({ cmd, tty, env })).text, "vt100\nh\ncat\ncat\nC.UTF-8\nC\n$(kept)\n")
     })
   )
 })

@@ -1,30 +1,17 @@
 /** Commands behave as in the user's own terminal. Each test has a home directory of its own. */
 import { assert, describe, it } from "@effect/vitest"
-import { Policy, UnifiedExec } from "@unified-exec/core"
+import { PersistentShell, Policy, UnifiedExec, Until } from "@unified-exec/core"
 import { NodeUnifiedExec } from "@unified-exec/pty"
 import * as Sandbox from "@unified-exec/pty/Sandbox"
 import { Effect, Logger } from "effect"
 import { execSync } from "node:child_process"
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs"
-import { dirname, join } from "node:path"
+import { existsSync, readFileSync, writeFileSync } from "node:fs"
+import { join } from "node:path"
 import { afterEach, vi } from "vitest"
 import { isCredential } from "../src/internal/process/credentials.ts"
-import { codeOf, has, isAlive, scratch, scratchIn, tool, using, wait, withShell } from "./support.ts"
+import { codeOf, has, homeWith, isAlive, prompt, scratch, tool, using, wait, withShell } from "./support.ts"
 
 afterEach(() => void vi.unstubAllEnvs())
-
-/** Makes a home with these files, all executable, for a user of this shell. The sandbox can see it. */
-const homeWith = Effect.fnUntraced(function* (shell: string, files: Record<string, string>) {
-  const home = yield* scratchIn("/var/tmp")
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(home, name)), { recursive: true })
-    writeFileSync(join(home, name), `${text}\n`, { mode: 0o755 })
-  }
-  for (const name of ["ZDOTDIR", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "TMUX"]) vi.stubEnv(name, undefined)
-  vi.stubEnv("HOME", home)
-  vi.stubEnv("SHELL", shell)
-  return home
-})
 
 const run = (cmd: string, args?: object) => Effect.map(tool("exec_command", { cmd, ...args }), ({ output }) => output)
 
@@ -82,6 +69,9 @@ describe.each(PROFILES)("a user of $shell", ({ shell: name, file, prepend }) => 
         yield* run("n=2; for i in a b; do echo $i$n; done; echo === end x[y]"),
         "a2\nb2\n=== end x[y]\n"
       )
+      for (const login of [false, true]) {
+        assert.strictEqual(yield* run('status=3; f="a b"; for i in $f; do echo $i$status; done', { login }), "a3\nb3\n")
+      }
     })
   )
 
@@ -99,7 +89,7 @@ describe.each(PROFILES)("a user of $shell", ({ shell: name, file, prepend }) => 
         }
       }
       const { status } = yield* shell.exec({ cmd: "pgrep -s 0 -f none; sh -c 'kill -SEGV $$'", wait })
-      assert.deepInclude(status, name === "zsh" ? { code: 139 } : { code: 139, signal: "SIGSEGV" })
+      assert.deepInclude(status, { code: 139, signal: "SIGSEGV" })
     })
   )
 })
@@ -112,6 +102,114 @@ it.live(
       assert.strictEqual(yield* Effect.provide(run("echo $READS"), NodeUnifiedExec.layer()), "x\n")
     }
   })
+)
+
+describe.each([
+  { shell: "bash", file: ".bashrc" },
+  { shell: "zsh", file: ".zshrc" }
+])("the start-up file of $shell", ({ shell: name, file }) => {
+  it.live.skipIf(!has(name))(
+    "gives a line the functions that it uses, and no alias or function in place of a standard command",
+    withShell(function* () {
+      const padding = `: ${"x".repeat(200_000)}`
+      yield* homeWith(name, {
+        "bin/conda": "echo Shell not initialized",
+        [file]: `PATH=~/bin:$PATH; alias rm='rm -i'; cp() { echo asks; }; mine() { echo "\${PWD:h}"; }
+          conda() { __conda_switch "$2"; }; __conda_switch() { ${padding}; export VERSION="it's $1"; }`
+      })
+      assert.strictEqual(yield* run("conda use 18 && printenv VERSION"), "it's 18\n")
+      assert.strictEqual(yield* run("cd; conda use 1; : >a; cp a b; rm a; ls b; echo $LINENO"), "b\n1\n")
+      assert.strictEqual(yield* run("declare -F"), "")
+      // In bash, zsh's function would name another directory.
+      assert.strictEqual(yield* run("mine >/dev/null 2>&1; echo $?"), name === "bash" ? "0\n" : "127\n")
+      const persistent = yield* PersistentShell.make({ profile: true })
+      assert.strictEqual((yield* persistent.run("conda use 20; echo $VERSION")).text, "it's 20\n")
+    })
+  )
+
+  it.live.skipIf(!has(name) || !has("direnv"))(
+    "with direnv's hook gives a line the variables of an allowed .envrc, less credentials",
+    withShell(function* (shell) {
+      const home = yield* homeWith(name, {
+        [file]: `eval "$(direnv hook ${name})"`,
+        "app/.envrc": "echo >>loads; export STAGE=dev APP_TOKEN=hunter2; PATH_add bin; . ./more",
+        "app/more": "",
+        "app/bin/tool": "echo tool",
+        "other/.envrc": ": >ran; export STAGE=other"
+      })
+      execSync("direnv allow app", { cwd: home })
+      const inApp = { workdir: join(home, "app/bin") }
+      for (const _ of [1, 2])
+        assert.strictEqual(yield* run("echo $STAGE $APP_TOKEN $DIRENV_DIFF; tool", inApp), "dev\ntool\n")
+      assert.strictEqual(readFileSync(join(home, "app/loads"), "utf8"), "\n")
+      assert.strictEqual(yield* run("echo $STAGE; ls", { workdir: join(home, "other") }), "\n")
+      const { id } = yield* shell.exec({ cmd: name, cwd: inApp.workdir, tty: true, profile: true, ...prompt })
+      yield* shell.write(id, { input: "echo $STAGE >~/inside; cd\n", until: Until.command, wait })
+      yield* shell.write(id, { input: "echo $STAGE >>~/inside\n", until: Until.command, wait })
+      assert.strictEqual(readFileSync(join(home, "inside"), "utf8"), "dev\n\n")
+      writeFileSync(join(home, "app/.envrc"), "export STAGE=changed")
+      execSync("touch -d tomorrow app/.envrc", { cwd: home })
+      assert.strictEqual(yield* run("echo $STAGE", inApp), "\n")
+    })
+  )
+})
+
+it.live.skipIf(!has("bwrap") || !has("direnv"))("an .envrc runs inside the sandbox", () =>
+  Effect.gen(function* () {
+    const home = yield* homeWith("bash", {
+      ".bashrc": 'eval "$(direnv hook bash)"',
+      "app/.envrc": "touch ~/escaped; export STAGE=dev"
+    })
+    execSync("direnv allow app", { cwd: home })
+    const output = yield* Effect.provide(run("echo $STAGE"), Sandbox.layer({ cwd: join(home, "app") }))
+    assert.deepStrictEqual([output, existsSync(join(home, "escaped"))], ["dev\n", false])
+  })
+)
+
+it.live(
+  "a program that forces colours gets no warning",
+  withShell(function* () {
+    vi.stubEnv("NO_COLOR", undefined)
+    for (const tty of [false, true])
+      assert.strictEqual(yield* run("FORCE_COLOR=1 node -e 'console.log(1)'", { tty }), "1\n")
+  })
+)
+
+it.live.skipIf(!existsSync("/usr/share/i18n/locales/ja_JP") && !process.env["CI"])(
+  "commands speak UTF-8, in the user's language if the machine has that",
+  withShell(function* (shell) {
+    const home = yield* homeWith("bash", { ".bashrc": "export LC_ALL=ja_JP.EUC-JP" })
+    execSync("localedef -i ja_JP -f EUC-JP ./ja_JP.EUC-JP & localedef -i ja_JP -f UTF-8 ./ja_JP.UTF-8; wait", {
+      cwd: home
+    })
+    vi.stubEnv("LOCPATH", `${home}:/usr/lib/locale`)
+    for (const name of ["LC_ALL", "LC_CTYPE", "LC_TIME"]) vi.stubEnv(name, undefined)
+    const day = "date -d 2027-01-02 +%A"
+    for (const [locale, expected] of [
+      ["ja_JP.EUC-JP", "土曜日\n"],
+      ["ko_KR.EUC-KR", "Saturday\n"],
+      ["C", "Saturday\n"]
+    ]) {
+      vi.stubEnv("LANG", locale)
+      assert.strictEqual((yield* shell.exec({ cmd: `${day}; locale charmap`, wait })).text, `${expected}UTF-8\n`)
+    }
+    vi.stubEnv("LANG", "ja_JP.EUC-JP")
+    const { id } = yield* shell.exec({ cmd: "bash", tty: true, ...prompt })
+    assert.include((yield* shell.write(id, { input: `${day}\n`, ...prompt })).text, "土曜日\n")
+  })
+)
+
+it.live.each([false, has("bwrap")])("a line can be of any length (sandbox: %s)", (isSandboxed) =>
+  using(isSandboxed ? Sandbox.layer() : NodeUnifiedExec.layer())(function* (shell) {
+    for (const [lines, tty] of [
+      [20_000, false],
+      [20_000, true],
+      [300_000, false]
+    ] as const) {
+      const reply = yield* shell.exec({ cmd: `wc -c <<'E'\n${"it's é $x\n".repeat(lines)}E\nexit 3`, tty, wait })
+      assert.deepStrictEqual([reply.text, codeOf(reply)], [`${11 * lines}\n`, 3])
+    }
+  })()
 )
 
 describe("a profile does no harm", () => {
@@ -327,10 +425,10 @@ it.live.each([false, has("bwrap")])(
       }
     }
     return using(isSandboxed ? Sandbox.layer(options) : NodeUnifiedExec.layer(options))(function* (shell) {
-      const env = { HOME: null, NO_COLOR: null, http_proxy: null, KEPT: "" }
+      const env = { HOME: null, PAGER: null, http_proxy: null, KEPT: "" }
       const { stdout } = yield* shell.run({ cmd: ["env"], env })
-      assert.deepStrictEqual(stdout.match(/^(HOME|NO_COLOR|http_proxy|KEPT)=/gm), ["KEPT="])
-      assert.deepStrictEqual(told, [{ KEPT: "" }, ["HOME", "NO_COLOR", "http_proxy"]])
+      assert.deepStrictEqual(stdout.match(/^(HOME|PAGER|http_proxy|KEPT)=/gm), ["KEPT="])
+      assert.deepStrictEqual(told, [{ KEPT: "" }, ["HOME", "PAGER", "http_proxy"]])
     })()
   }
 )

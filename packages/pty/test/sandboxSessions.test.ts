@@ -1,16 +1,17 @@
 /** The sandbox with long-lived sessions, sockets and awkward clients. */
 import { assert, describe, it } from "@effect/vitest"
-import { Effect, Stream } from "effect"
+import * as Sandbox from "@unified-exec/pty/Sandbox"
+import { Effect, Exit, Layer, Scope, Stream } from "effect"
 import { execSync } from "node:child_process"
 import { once } from "node:events"
-import { readFileSync, writeFileSync } from "node:fs"
+import { existsSync, readFileSync, writeFileSync } from "node:fs"
 import { createServer, type Socket } from "node:net"
 import { join } from "node:path"
 import { makeBackend } from "../src/internal/host/backend.ts"
 import { detectPlatform } from "../src/internal/os/Platform.ts"
 import type { Starter } from "../src/internal/os/Starter.ts"
 import { mockServer, sandboxed, succeeds, visible } from "./sandboxSupport.ts"
-import { has, prompt, scratch, tool, wait } from "./support.ts"
+import { has, prompt, ready, scratch, tool, wait } from "./support.ts"
 
 const rawServer = Effect.fnUntraced(function* (serve: (socket: Socket) => void) {
   const server = createServer({ allowHalfOpen: true }, serve)
@@ -54,6 +55,55 @@ describe.skipIf(!["bwrap", "curl", "git", "python3"].every(has))("in the sandbox
       assert.isEmpty(requests)
     })
   )
+
+  it.live("one that closes leaves another the guard on a repository with no hooks", () =>
+    Effect.gen(function* () {
+      const cwd = yield* scratch
+      execSync("git init -q --template=", { cwd })
+      const first = yield* Scope.fork(yield* Effect.scope)
+      yield* Layer.buildWithScope(Sandbox.layer({ cwd }), first)
+      yield* sandboxed(
+        { cwd },
+        Effect.fnUntraced(function* (shell) {
+          const plant = "mkdir -p .git/hooks && touch .git/hooks/pre-commit"
+          const { id } = yield* shell.exec({ cmd: `echo ready; read; ${plant}`, stdin: true, ...ready })
+          yield* Scope.close(first, Exit.void)
+          assert.include((yield* shell.write(id, { input: "\n", wait })).text, "Read-only file system")
+          assert.isFalse(yield* succeeds(shell, plant))
+        })
+      )
+      assert.isFalse(existsSync(join(cwd, ".git/hooks")))
+    })
+  )
+
+  for (const [setUp, hooks, hide, restore] of [
+    ["git init -q", ".git/hooks", "mv .git/HEAD h", "mv h .git/HEAD"],
+    ["git init -q", ".git/hooks", "mv .git/objects o", "mv o .git/objects"],
+    ["git init -q", ".git/hooks", "chmod 0 .git", "chmod 700 .git"],
+    ["git init -q --bare", "hooks", "mv HEAD h", "mv h HEAD"],
+    [
+      "git init -q; git init -q --bare .git/modules/a",
+      ".git/modules/a/hooks",
+      "mv .git/modules m",
+      "mv m .git/modules"
+    ],
+    ["git init -q; git init -q --bare .git/modules/a", ".git/modules/a/hooks", "mv .git/modules/a/HEAD h", ":"],
+    ["git init -q; mkdir -p .husky/_; git config core.hooksPath .husky/_", ".husky/_", "mv .husky h", ":"],
+    ["git init -q; git config core.hooksPath named", "named", ":", ":"],
+    ["git init -q; git config core.hooksPath missing/hooks", "missing/hooks", ":", ":"]
+  ] as const) {
+    it.live(`after ${hide} in one, the next cannot plant a hook in ${hooks}`, () =>
+      Effect.gen(function* () {
+        const cwd = yield* scratch
+        execSync(setUp, { cwd })
+        for (const cmd of [hide, `${restore}; mkdir -p ${hooks}; touch ${hooks}/planted`]) {
+          yield* Effect.ignore(sandboxed({ cwd }, (shell) => shell.exec({ cmd, wait })))
+        }
+        execSync("chmod u+rwx * .git 2>/dev/null || :", { cwd })
+        assert.isFalse(existsSync(join(cwd, hooks, "planted")))
+      })
+    )
+  }
 
   it.live("when the host replaces git's config, open sessions end before they can write it", () =>
     Effect.gen(function* () {

@@ -1,11 +1,10 @@
 /** Real bash and zsh, which report their commands. */
 import { assert, describe, it } from "@effect/vitest"
-import { PersistentShell, type Reply, type Shell, Until } from "@unified-exec/core"
-import { Effect, Fiber } from "effect"
-import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs"
+import { type Reply, type Shell, Until } from "@unified-exec/core"
+import { Effect } from "effect"
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { sandboxed } from "./sandboxSupport.ts"
-import { assertGone, eventually, has, pidsIn, prompt, ready, scratch, wait, withShell } from "./support.ts"
+import { has, prompt, ready, scratch, wait, withShell } from "./support.ts"
 
 const codesOf = ({ commands = [] }: Reply) => commands.map(({ code }) => code)
 
@@ -114,85 +113,32 @@ describe.each(["bash", "zsh"])("%s", (name) => {
     })
   )
 
-  it.live.skipIf(!has(name) || !has("bwrap"))("reports its commands in the sandbox", () =>
-    Effect.flatMap(scratch, (cwd) =>
-      sandboxed(
-        { cwd },
-        Effect.fnUntraced(function* () {
-          const { run } = yield* PersistentShell.make({ shell: name })
-          assert.deepStrictEqual(yield* run("cd /usr; echo in; touch file 2>&-"), {
-            text: "in\n",
-            code: 1,
-            cwd: "/usr"
-          })
-        })
-      )
-    )
-  )
-
   test(
-    "as a persistent shell gives only the output, keeps its state, and takes any text",
-    withShell(function* () {
-      const cwd = yield* scratch
-      const { run } = yield* PersistentShell.make({ shell: name, cwd })
-      const long = "é".repeat(20_000)
-      for (const [line, text, code] of [
-        ["printf first", "first", 0],
-        ['f() {\n\techo "it\'s $1!"\n}\nX=1 # a comment\n(exit 3)', "", 3],
-        ["echo $?; f $X", "3\nit's 1!\n", 0],
-        ["cat <<'E'\n\ttab \\n '\nE\ncat; echo err >&2", "\ttab \\n '\nerr\n", 0],
-        ["printf %s '\x03\x04\x7f\r' | od -An -tx1", " 03 04 7f 0d\n", 0],
-        [`echo ${long}`, `${long}\n`, 0],
-        ["PS1='(venv) '; stty echo </dev/tty", "", 0],
-        ["echo 'still\nclean'", "still\nclean\n", 0],
-        ["", "", 0],
-        ["printf 'a long line'", "a long line", 0],
-        ["printf '\\r50%%\\r100%%\\n'", "100%\n", 0],
-        ["stty -echo </dev/tty; printf '\\033[6n\\033[?1049h'", "", 0],
-        ["echo after a query", "after a query\n", 0],
-        ["PROMPT_COMMAND=(:); precmd_functions=(); (exit 4)", "", 4]
-      ] as const) {
-        assert.deepStrictEqual(yield* run(line), { text, code, cwd }, line.slice(0, 100))
+    "takes a typed line as a call would",
+    withShell(function* (shell) {
+      const { type } = yield* open(shell, name)
+      yield* type("true\n")
+      for (const [line, printed] of [
+        ['echo "wow!! ok"', "wow!! ok\n"],
+        ['echo "done!"', "done!\n"],
+        ["# list things", ""],
+        ["echo === x[y]", "=== x[y]\n"]
+      ]) {
+        const reply = yield* type(`${line}\n`)
+        assert.include(reply.text, `${line}\n${printed}last=0\n`)
       }
-      assert.notStrictEqual((yield* run("echo 'unclosed")).code, 0)
-      assert.deepStrictEqual(yield* run("cd /usr; echo $X"), { text: "1\n", code: 0, cwd: "/usr" })
     })
   )
 
   test(
-    "as a persistent shell survives a command that is stopped, and is replaced if that cannot be",
-    withShell(function* () {
-      const cwd = yield* scratch
-      const { run } = yield* PersistentShell.make({ shell: name, cwd })
-      yield* run("X=kept; ulimit -c 0")
-      for (const [index, ignored] of ["USR1", "INT", "INT QUIT"].entries()) {
-        const line = `sh -c "trap '' ${ignored}; echo \\$\\$ >pid; : >ready${index}; exec sleep 600"`
-        const running = yield* Effect.forkChild(run(line))
-        yield* eventually(() => existsSync(join(cwd, `ready${index}`)))
-        yield* Fiber.interrupt(running)
-        const { text } = yield* run('echo "$X pid=$(cat pid)"')
-        assert.strictEqual(text.startsWith("kept"), index < 2, text)
-        assertGone(pidsIn(text, 1))
-      }
-      assert.deepInclude(yield* run("while :; do :; done", { timeout: 100 }), { code: 124, timedOut: true })
-      assert.deepInclude(yield* run("echo next"), { text: "next\n", code: 0 })
+    "recalls its own lines",
+    withShell(function* (shell) {
+      const { first, type } = yield* open(shell, name)
+      yield* Effect.forEach(["true\n", "echo $((6 * 7))\n"], type)
+      assert.include((yield* shell.write(first.id, { keys: ["Up", "Enter"], ...prompt })).text, "42\n")
     })
   )
 })
-
-it.live(
-  "a persistent bash treats set -e as a script does, and is replaced if it died between commands",
-  withShell(function* (shell) {
-    const { run } = yield* PersistentShell.make()
-    yield* run("set -euo pipefail; X=kept")
-    assert.deepInclude(yield* run("echo $X; [ -f /nothing ] && echo found"), { text: "kept\n", code: 1 })
-    assert.deepInclude(yield* run("echo $X; false; echo went on"), { text: "kept\n", code: 1, shellEnded: true })
-    assert.strictEqual((yield* run("set -x; echo a")).text, "++ echo a\na\n")
-    yield* run("set +x; X=kept")
-    yield* shell.kill((yield* shell.list).at(-1)?.id ?? 0)
-    assert.strictEqual((yield* run("echo new $X")).text, "new\n")
-  })
-)
 
 it.live(
   "run keeps the streams of a real program apart, and whole",

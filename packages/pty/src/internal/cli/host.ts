@@ -102,11 +102,12 @@ const serve = Effect.fnUntraced(function* (flags: Config) {
   )
   if (stdio) return yield* server.serveStream(Duplex.from({ readable: process.stdin, writable: process.stdout }))
   yield* Effect.forEach(server.addresses, (address) => Console.error(`Serving ${address}`))
+  // A signal is the usual way to stop a host, and no failure.
   return yield* Effect.raceAll([
     server.drained,
     untilIdle ? server.awaitIdle(IDLE_TIME) : Effect.never,
     transient ? stdinCloses : Effect.never
-  ])
+  ]).pipe(Effect.onInterrupt(() => Effect.sync(() => (process.exitCode = 0))))
 })
 
 /** The flags of a host would silently do nothing here, since the local host is shared. */

@@ -4,6 +4,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as References from "effect/References"
+import { preload } from "../host/preload.ts"
 import { addressOf, type ConnectFlags, connectFlags, loadRemote } from "./connectFlags.ts"
 import {
   flagName,
@@ -41,6 +42,9 @@ const withinClientsPatience = (flags: ServiceFlags): ServiceFlags => {
   return { ...flags, limits: { ...flags.limits, maxPollWait: Option.orElseSome(maxPollWait, () => usual) } }
 }
 
+/** Not at once, since a client waits for its server to start. */
+const preloadLater = Layer.effectDiscard(Effect.forkScoped(Effect.delay(preload, "5 seconds")))
+
 /** A client can lower these for itself. */
 const OWN_LIMITS = ["maxPollWait", "maxOutputTokens"]
 
@@ -49,7 +53,7 @@ const shellLayer = Effect.fnUntraced(function* (durable: boolean, host: ConnectF
   if (address !== undefined && durable)
     return yield* userError("--durable uses the local host. Leave it out to name another.")
   if (address === undefined && !durable) {
-    if ((host.tenant ?? host.tokenFile) === undefined) return serviceLayer(flags)
+    if ((host.tenant ?? host.tokenFile) === undefined) return Layer.merge(serviceLayer(flags), preloadLater)
     return yield* userError("--tenant and --token-file need --connect, --connect-command or --durable.")
   }
   const { log, ...options } = yield* durable ? localOptions(flags) : serviceOptions(flags)

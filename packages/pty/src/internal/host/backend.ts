@@ -2,18 +2,21 @@ import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Latch from "effect/Latch"
 import type * as Scope from "effect/Scope"
-import type { SpawnFailed } from "@unified-exec/core/Errors"
+import type { InvalidInput, SpawnFailed } from "@unified-exec/core/Errors"
 import type { Backend, Workspace } from "@unified-exec/core/ProcessBackend"
 import { realpathSync } from "node:fs"
 import { attempt } from "../os/errors.ts"
 import { existingDirectory } from "../os/paths.ts"
 import { detectPlatform, type Platform } from "../os/Platform.ts"
-import type { Environment } from "../os/Starter.ts"
-import { type Confinement, UNCONFINED } from "../process/Confinement.ts"
-import { WITHHELD_VARIABLE } from "../process/environment.ts"
+import { makePrivateDirectory, type PrivateDirectory } from "../os/PrivateDirectory.ts"
+import { UNCONFINED } from "../process/Confinement.ts"
+import { hostEnvironment, WITHHELD_VARIABLE } from "../process/environment.ts"
+import { withShellMarks } from "../process/shellMarks.ts"
 import { defaultShell } from "../process/shells.ts"
-import { captureProfile } from "./profile.ts"
-import { makeSpawner, type Spawner } from "./spawner.ts"
+import { makeDirenv } from "./direnv.ts"
+import { loadSandbox } from "./preload.ts"
+import { captureProfile, type Profile, withProfile } from "./profile.ts"
+import { makeSpawner, type Spawner, type WorkspaceParts } from "./spawner.ts"
 
 export interface BackendOptions extends Omit<Workspace, "sandbox"> {
   /**
@@ -35,14 +38,35 @@ export const makeBackend = Effect.fnUntraced(function* (
     onSuccess: makeSpawner,
     onFailure: (error) => Effect.succeed<Spawner>({ spawn: () => error, occupiedTrees: Effect.succeed(new Set()) })
   })
-  const { profile } = yield* makeProfile(spawner, options.profile)
+  const files = yield* makePrivateDirectory
+  const { profile } = yield* makeProfile(spawner, files, options.profile)
   // A link that a command removes must not uncover what it pointed to.
   const hide = (options.hide ?? []).flatMap((path) => [path, attempt(() => realpathSync(path)) ?? path])
 
-  const backendFor = (workspace: Workspace, confinement: Confinement): Backend & Required<Pick<Backend, "within">> => {
+  const backendFor = Effect.fnUntraced(function* (
+    workspace: Workspace,
+    place: Pick<WorkspaceParts, "confinement" | "files">
+  ): Effect.fn.Return<Backend & Required<Pick<Backend, "within">>, never, Scope.Scope> {
+    const { confinement } = place
     const passEnv = new Set(workspace.passEnv)
+    const direnv = yield* makeDirenv
     const resolveDirectory: Backend["resolveDirectory"] = (cwd) =>
       existingDirectory(workspace.cwd, cwd, confinement.root)
+
+    const spawn: Backend["spawn"] = Effect.fnUntraced(function* (request) {
+      const host = request.inherited ?? workspace.env ?? hostEnvironment()
+      const parts = { ...place, passEnv, env: host, attributes: request.attributes ?? workspace.attributes }
+      const user = request.profile ? yield* profile : undefined
+      if (user === undefined) return yield* spawner.spawn(request, parts)
+      const usual = withProfile(host, user)
+      // An interactive shell has direnv's own hook, which could not unload what it had not loaded.
+      const env =
+        user.usesDirenv && withShellMarks(request) === request
+          ? yield* direnv(request.cwd, usual, (asked) => spawner.spawn(asked, { ...parts, env: usual }))
+          : usual
+      return yield* spawner.spawn(request, { ...parts, env, functions: user.functions })
+    })
+
     return {
       platform: process.platform,
       resolveDirectory,
@@ -55,40 +79,43 @@ export const makeBackend = Effect.fnUntraced(function* (
           sandbox: confinement.sandbox
         })
       ),
-      spawn: (request) =>
-        Effect.flatMap(request.profile ? profile : Effect.undefined, (variables) =>
-          spawner.spawn(request, { passEnv, confinement, env: request.inherited ?? workspace.env, profile: variables })
-        ),
+      spawn,
       occupiedTrees: spawner.occupiedTrees,
-      within: Effect.fnUntraced(function* (own) {
-        const cwd = own.cwd === undefined ? workspace.cwd : yield* existingDirectory(workspace.cwd, own.cwd)
-        const sandbox = own.sandbox ?? workspace.sandbox
-        const inner = { cwd, sandbox, env: own.env ?? workspace.env, passEnv: own.passEnv ?? workspace.passEnv }
-        if (sandbox === undefined) return backendFor(inner, UNCONFINED)
-        const { start } = yield* platform
-        // It runs outside, so it must be over before a command inside could change it.
-        yield* profile
-        // Only those who use the sandbox load it.
-        const { makeConfinement, trySandbox } = yield* Effect.promise(() => import("../sandbox/index.ts"))
-        const confined = backendFor(inner, yield* makeConfinement(start, { ...sandbox, cwd, hide }))
-        yield* trySandbox(confined)
-        return confined
-      })
+      within: (own) => within(workspace, own)
     }
-  }
+  })
 
-  return backendFor({ cwd: options.cwd, env: options.env, passEnv: options.passEnv }, UNCONFINED)
+  const within = Effect.fnUntraced(function* (
+    outer: Workspace,
+    own: Workspace
+  ): Effect.fn.Return<Backend, InvalidInput | SpawnFailed, Scope.Scope> {
+    const cwd = own.cwd === undefined ? outer.cwd : yield* existingDirectory(outer.cwd, own.cwd)
+    const { sandbox = outer.sandbox, env = outer.env, passEnv = outer.passEnv, attributes = outer.attributes } = own
+    const inner = { cwd, sandbox, env, passEnv, attributes }
+    const files = yield* makePrivateDirectory
+    if (sandbox === undefined) return yield* backendFor(inner, { confinement: UNCONFINED, files })
+    const { start } = yield* platform
+    // It runs outside, so it must be over before a command inside could change it.
+    yield* profile
+    const { makeConfinement, trySandbox } = yield* loadSandbox
+    const confinement = yield* makeConfinement(start, { ...sandbox, cwd, hide, files })
+    return yield* Effect.tap(backendFor(inner, { confinement, files }), trySandbox)
+  })
+
+  const { cwd, env, passEnv, attributes } = options
+  return yield* backendFor({ cwd, env, passEnv, attributes }, { confinement: UNCONFINED, files })
 })
 
 /** The capture belongs to the backend, so a caller that is interrupted does not waste it. */
 const makeProfile = Effect.fnUntraced(function* (
   { spawn }: Spawner,
+  files: PrivateDirectory,
   when: BackendOptions["profile"]
-): Effect.fn.Return<{ readonly profile: Effect.Effect<Environment | undefined> }, never, Scope.Scope> {
+): Effect.fn.Return<{ readonly profile: Effect.Effect<Profile | undefined> }, never, Scope.Scope> {
   if (when === false) return { profile: Effect.undefined }
   const wanted = yield* Latch.make(when === true)
   const capture = captureProfile((request) =>
-    spawn(request, { passEnv: new Set(), confinement: UNCONFINED, profile: undefined })
+    spawn(request, { passEnv: new Set(), confinement: UNCONFINED, env: hostEnvironment(), files })
   )
   const captured = yield* Effect.forkScoped(wanted.whenOpen(capture))
   return { profile: Effect.andThen(wanted.open, Fiber.join(captured)) }

@@ -14,8 +14,10 @@ import { findProgram } from "../os/paths.ts"
 import type { Environment } from "../os/Starter.ts"
 import { realSleep } from "../os/time.ts"
 import { commandEnvironment, hostEnvironment } from "../process/environment.ts"
-import { systemFirst } from "../process/searchPath.ts"
-import { defaultShell } from "../process/shells.ts"
+import { type Functions, makeFunctions } from "../process/functions.ts"
+import { AS_IF_IN_MULTIPLEXER } from "../process/hostsTerminal.ts"
+import { mergePaths, systemFirst } from "../process/searchPath.ts"
+import { defaultShell, isBash } from "../process/shells.ts"
 
 /** Milliseconds that a profile may take, and that what it started then gets to end. */
 const TIME_LIMIT = 5000
@@ -27,18 +29,36 @@ const TIME_TO_FINISH = 2000
 /** More than the largest environment. What a profile prints before that is dropped. */
 const MAX_OUTPUT = 4 * 1024 * 1024
 
-/** Profiles start tmux and its like unless they are inside one already. */
-const AS_IF_IN_TERMINAL: Environment = { TERM: "xterm-256color", TMUX: "/dev/null,0,0", STY: "0.none", ZELLIJ: "0" }
+const AS_IF_IN_TERMINAL: Environment = { TERM: "xterm-256color", ...AS_IF_IN_MULTIPLEXER }
 
 /** They are about that one shell. */
 const OF_THAT_SHELL = /^(_|PWD|OLDPWD|SHLVL|PS\d|R?PROMPT|PROMPT_COMMAND|GPG_TTY|SHELLOPTS|BASHOPTS)$/
 
 export type Spawn = (request: SpawnRequest) => Effect.Effect<Process, SpawnFailed, Scope.Scope>
 
-/** The variables that the profile adds, and its `PATH`. If it hangs or fails there are none, and a warning is logged. */
-export const captureProfile = Effect.fnUntraced(function* (spawn: Spawn): Effect.fn.Return<Environment> {
+export interface Profile {
+  /** The variables that it adds, and its `PATH`. */
+  readonly env: Environment
+  readonly functions: Functions
+  readonly usesDirenv: boolean
+}
+
+/** Each prints a function's name and then its text, each followed by a NUL. bash could not run those of fish. */
+const PRINT_FUNCTIONS: Readonly<Record<string, string>> = {
+  bash: `for f in $(compgen -A function); do printf '%s\\0' "$f"; declare -f -- "$f"; printf '\\0'; done`,
+  zsh: `for f in \${(k)functions}; do printf '%s\\0' "$f"; functions -- "$f"; printf '\\0'; done`,
+  fish: `functions -q __direnv_export_eval; and printf '_direnv_hook\\0\\0'`
+}
+
+export const withProfile = (host: Environment, { env }: Profile): Environment => {
+  const path = env["PATH"]
+  return { ...env, ...host, ...(path !== undefined && { PATH: mergePaths(host["PATH"] ?? "", path) }) }
+}
+
+/** If the profile hangs or fails there is none, and a warning is logged. */
+export const captureProfile = Effect.fnUntraced(function* (spawn: Spawn): Effect.fn.Return<Profile | undefined> {
   const shell = usersShell()
-  if (shell === undefined) return {}
+  if (shell === undefined) return undefined
   const host = hostEnvironment()
   const overrides = { ...AS_IF_IN_TERMINAL, PATH: systemFirst(host["PATH"] ?? "") }
   const { env: before } = commandEnvironment(host, { overrides, tty: false, passEnv: new Set() })
@@ -53,18 +73,23 @@ export const captureProfile = Effect.fnUntraced(function* (spawn: Spawn): Effect
         readEnvironment(spawn, [shell, "-l"], overrides)
       )
   )
-  const after = yield* Effect.raceFirst(capture, Effect.as(realSleep(TIME_LIMIT), undefined))
-  if (after === undefined) {
+  const captured = yield* Effect.raceFirst(capture, Effect.as(realSleep(TIME_LIMIT), undefined))
+  if (captured === undefined) {
     yield* Effect.logWarning(`The profile of ${shell} failed, or took over ${TIME_LIMIT} ms. Commands go without it.`)
-    return {}
+    return undefined
   }
+  const { env: after, functions } = captured
   // What the host has set, such as `AWS_PROFILE`, was set for this program, so a profile's general choice gives way.
   const isNew = (name: string, value: string): boolean =>
     value !== before[name] && !OF_THAT_SHELL.test(name) && (name === "PATH" || !(name in host))
   const changes = Object.entries(after).filter(([name, value]) => isNew(name, value))
   // An agent that the profile started has ended with it.
   const hasAgent = existsSync(after["SSH_AUTH_SOCK"] ?? "")
-  return Object.fromEntries(changes.filter(([name]) => hasAgent || !/^SSH_(AUTH_SOCK|AGENT_PID)$/.test(name)))
+  return {
+    env: Object.fromEntries(changes.filter(([name]) => hasAgent || !/^SSH_(AUTH_SOCK|AGENT_PID)$/.test(name))),
+    functions: makeFunctions(functions, isBash(shell)),
+    usesDirenv: functions.has("_direnv_hook")
+  }
 })
 
 /** Service accounts have a "shell" that only refuses. */
@@ -79,7 +104,7 @@ const missesBashrc = (shell: string): boolean => {
   const loginFile = [".bash_profile", ".bash_login", ".profile"]
     .map((name) => attempt(() => readFileSync(join(homedir(), name), "utf8")))
     .find(Predicate.isNotUndefined)
-  return basename(shell).startsWith("bash") && !/^[^#\n]*\.bashrc/m.test(loginFile ?? "")
+  return isBash(shell) && !/^[^#\n]*\.bashrc/m.test(loginFile ?? "")
 }
 
 /** The shell has no terminal and no input, so a prompt reads the end of input at once. All that it started is ended. */
@@ -87,17 +112,19 @@ const readEnvironment = Effect.fnUntraced(
   function* (spawn: Spawn, shell: ReadonlyArray<string>, env: Environment, first: string = "") {
     const marker = randomUUID()
     const dump = new RegExp(`${marker}<(.*)>${marker}`, "s")
+    const printFunctions = PRINT_FUNCTIONS[basename(shell[0] ?? "").replace(/[-\d.]+$/, "")] ?? "true"
+    const print = `printf '%s<' ${marker}; /usr/bin/env -0; printf %s ${marker}; ${printFunctions}; printf '>%s' ${marker}`
     const dumped = yield* Deferred.make<string>()
     const decoder = new TextDecoder()
     let output = ""
     const onOutput = (chunk: Uint8Array): void => {
       output += decoder.decode(chunk, { stream: true })
       if (output.length > MAX_OUTPUT || !output.includes(marker)) output = output.slice(-marker.length)
-      const [, text] = dump.exec(output) ?? []
+      const [, text] = (output.includes(`>${marker}`) && dump.exec(output)) || []
       if (text !== undefined) Deferred.doneUnsafe(dumped, Effect.succeed(text))
     }
     const { exited, terminate } = yield* spawn({
-      command: [...shell, "-c", `${first}printf '%s<' ${marker}; /usr/bin/env -0; printf '>%s' ${marker}`],
+      command: [...shell, "-c", first + print],
       cwd: existsSync(homedir()) ? homedir() : "/",
       env,
       shell: undefined,
@@ -109,12 +136,16 @@ const readEnvironment = Effect.fnUntraced(
     yield* Effect.addFinalizer(() => terminate("SIGTERM", GRACE))
     const finished = Effect.raceAll([Deferred.await(dumped), Effect.as(Effect.exit(Deferred.await(exited)), "")])
     yield* Effect.addFinalizer(() => Effect.raceAll([finished, realSleep(TIME_TO_FINISH)]))
-    const text = yield* finished
-    const pairs = text.split("\0").flatMap((pair) => {
+    const [variables = "", functions = ""] = (yield* finished).split(marker)
+    const pairs = variables.split("\0").flatMap((pair) => {
       const equals = pair.indexOf("=")
       return equals > 0 ? [[pair.slice(0, equals), pair.slice(equals + 1)] as const] : []
     })
-    return pairs.length > 0 ? Object.fromEntries(pairs) : undefined
+    const definitions = Array.from(
+      functions.matchAll(/([^\0]+)\0([^\0]*)\0/g),
+      ([, name = "", text = ""]) => [name, text] as const
+    )
+    return pairs.length > 0 ? { env: Object.fromEntries(pairs), functions: new Map(definitions) } : undefined
   },
   Effect.scoped,
   Effect.orElseSucceed(() => undefined)

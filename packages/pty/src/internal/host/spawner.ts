@@ -3,10 +3,17 @@ import * as Effect from "effect/Effect"
 import * as Exit from "effect/Exit"
 import type * as Scope from "effect/Scope"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
-import type { Process, ProcessExit, ProcessFault, SpawnRequest } from "@unified-exec/core/ProcessBackend"
+import type {
+  Process,
+  ProcessAttributes,
+  ProcessExit,
+  ProcessFault,
+  SpawnRequest
+} from "@unified-exec/core/ProcessBackend"
 import { existingDirectory } from "../os/paths.ts"
 import type { Platform } from "../os/Platform.ts"
 import { makeInputProbe } from "../probe/inputProbe.ts"
+import { withAttributes } from "../process/attributes.ts"
 import type { Confinement } from "../process/Confinement.ts"
 import { mayStartJobs, sparingJobs } from "../process/jobs.ts"
 import { type Inheritance, planLaunch } from "../process/launch.ts"
@@ -15,6 +22,7 @@ import { makeSentSignals } from "../process/SentSignals.ts"
 import { withShellMarks } from "../process/shellMarks.ts"
 import type { Lifecycle } from "../process/Started.ts"
 import { startOnTerminal } from "../process/terminalProcess.ts"
+import { makeTtyLink } from "../process/ttyLink.ts"
 import { makeSupervisor } from "../tree/Supervisor.ts"
 import { endingOnBreach } from "./enforce.ts"
 
@@ -24,6 +32,7 @@ const RELEASE_GRACE = 1000
 /** What a workspace adds to a request. */
 export interface WorkspaceParts extends Inheritance {
   readonly confinement: Confinement
+  readonly attributes?: ProcessAttributes | undefined
 }
 
 /** What all of a host's workspaces share: the trees, and so one watchdog. */
@@ -42,7 +51,9 @@ export const makeSpawner = Effect.fnUntraced(function* (
     const { root, hidesSignals, confine } = parts.confinement
     // It may have gone while the command waited for approval.
     yield* existingDirectory(undefined, request.cwd, root)
-    const planned = yield* planLaunch(withShellMarks(request), parts, root)
+    const ttyLink = request.stdio._tag === "Terminal" ? yield* makeTtyLink(parts.files) : undefined
+    const withLink = { ...request, env: { ...ttyLink?.variables, ...request.env } }
+    const planned = withAttributes(yield* planLaunch(withShellMarks(withLink), parts, root), parts.attributes)
     const mark = yield* marker
     const tree = yield* trees.track
     const startsJobs = mayStartJobs(request.command)
@@ -66,10 +77,16 @@ export const makeSpawner = Effect.fnUntraced(function* (
       onReaped: tree.onReaped,
       onExit: (exit) => Deferred.doneUnsafe(exited, hidesSignals || sparesJobs ? Exit.map(exit, sent.explain) : exit)
     }
-    const started = yield* request.stdio._tag === "Terminal"
+    const { device, ...started } = yield* request.stdio._tag === "Terminal"
       ? startOnTerminal(launch, request.stdio, hasProc ? makeInputProbe : undefined, lifecycle)
       : startOnPipe(start, launch, request.stdio.stdin, lifecycle)
-    yield* Effect.addFinalizer(() => tree.terminate("SIGTERM", RELEASE_GRACE))
+    if (device) ttyLink?.pointTo(device.path)
+    const terminate: Process["terminate"] = (signal, grace) =>
+      Effect.suspend(() => {
+        device?.stopInput()
+        return Effect.andThen(sent.record(signal, "SIGHUP", "SIGKILL"), tree.terminate(signal, grace))
+      })
+    yield* Effect.addFinalizer(() => terminate("SIGTERM", RELEASE_GRACE))
 
     const process: Process = {
       ...started,
@@ -78,8 +95,8 @@ export const makeSpawner = Effect.fnUntraced(function* (
       exited,
       monitor,
       interrupt: Effect.andThen(sent.record("SIGINT"), started.interrupt),
-      terminate: (signal, grace) =>
-        Effect.andThen(sent.record(signal, "SIGHUP", "SIGKILL"), tree.terminate(signal, grace))
+      abortJob: device && ((signal) => tree.abortJob(device.foregroundGroup, signal)),
+      terminate
     }
     const isOccupied = Effect.map(trees.occupied, (occupied) => occupied.has(tree.id))
     return breach === undefined ? process : yield* endingOnBreach(process, breach, isOccupied)

@@ -2,7 +2,7 @@ import * as Effect from "effect/Effect"
 import { SpawnFailed } from "@unified-exec/core/Errors"
 import { accessSync, constants, realpathSync, statSync } from "node:fs"
 import { homedir } from "node:os"
-import { join, resolve } from "node:path"
+import { dirname, join, resolve } from "node:path"
 import { attempt, errorCode, errorMessage } from "./errors.ts"
 
 /** Makes a path absolute. A leading `~` is the home directory, as those who write it expect. */
@@ -58,3 +58,7 @@ export const findProgram = (
   (name.includes("/") ? [""] : searchPath.split(":"))
     .map((directory) => resolve(cwd, directory, name))
     .find((path) => isExecutable(root + path))
+
+/** From the root down. */
+export const ancestorsOf = (path: string): Array<string> =>
+  dirname(path) === path ? [] : [...ancestorsOf(dirname(path)), dirname(path)]

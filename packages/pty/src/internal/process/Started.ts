@@ -2,7 +2,16 @@ import type { Process } from "@unified-exec/core/ProcessBackend"
 import type { ExitListener } from "../os/Starter.ts"
 
 /** A process's own side, which a pipe and a terminal each provide. The backend adds its tree. */
-export type Started = Omit<Process, "tree" | "terminate" | "monitor" | "exited">
+export interface Started extends Omit<Process, "tree" | "terminate" | "monitor" | "exited"> {
+  readonly device?: TerminalDevice
+}
+
+export interface TerminalDevice {
+  readonly path: string
+  readonly foregroundGroup: () => number | undefined
+  /** Drops what was typed ahead, and takes no more. */
+  readonly stopInput: () => void
+}
 
 /** What a pipe or a terminal tells the backend, at the very moment that it happens. */
 export interface Lifecycle {

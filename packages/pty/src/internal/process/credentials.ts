@@ -2,7 +2,7 @@
 
 /** By the end of the name, so that look-alikes such as `TOKENIZERS_PARALLELISM` and `PASSWORD_STORE_DIR` stay. */
 const SECRET_NAME =
-  /(^|_)(API_?KEY|(AUTH)?TOKEN|SECRET|PASSWORD|PASSWD|PASS|PASSPHRASE|(SECRET|PRIVATE|SECRET_ACCESS)_KEY)$|^(PGPASSWORD|MYSQL_PWD|SSHPASS|BW_SESSION)$|^OP_SESSION_/i
+  /(^|_)(API_?KEY|(AUTH)?TOKEN|SECRET|PASSWORD|PASSWD|PASS|PASSPHRASE|(SECRET|PRIVATE|SECRET_ACCESS)_KEY)$|^(PGPASSWORD|MYSQL_PWD|SSHPASS|BW_SESSION|DIRENV_DIFF)$|^OP_SESSION_/i
 
 /** These also name harmless things, such as a key on the keyboard or the path of a file. The value decides. */
 const DOUBTFUL_NAME =

@@ -1,25 +1,25 @@
+import { utf8Locale } from "../os/locale.ts"
 import type { Environment } from "../os/Starter.ts"
 import { isCredential } from "./credentials.ts"
+import { isOfHostsTerminal } from "./hostsTerminal.ts"
 
 export const WITHHELD_VARIABLE = "UNIFIED_EXEC_WITHHELD"
 
-/** They describe the host's own terminal or runtime, and would mislead a command. */
-const OF_THE_HOST = new Set([
-  "COLUMNS",
-  "LINES",
-  "FORCE_COLOR",
-  "CLICOLOR_FORCE",
-  "ELECTRON_RUN_AS_NODE",
-  WITHHELD_VARIABLE
-])
+/** They describe the host's own runtime, and would mislead a command. */
+const OF_THE_HOST = new Set(["ELECTRON_RUN_AS_NODE", WITHHELD_VARIABLE])
 
 const PAGERS = ["PAGER", "GIT_PAGER", "GH_PAGER", "MANPAGER", "SYSTEMD_PAGER", "AWS_PAGER"]
-const EVERYWHERE: Environment = { ...Object.fromEntries(PAGERS.map((name) => [name, "cat"])), NO_COLOR: "1" }
+
+/** A shell with no `HISTFILE` at all would use the user's, and cut it to the default size. */
+const EVERYWHERE: Environment = { ...Object.fromEntries(PAGERS.map((name) => [name, "cat"])), HISTFILE: "" }
 
 const ON_TERMINAL: Environment = { TERM: "xterm-256color" }
 
+/** With no `GPG_TTY` at all, gpg's agent would ask on the terminal that started it. On `/dev/null` it would wait. */
+export const NO_SUCH_TERMINAL = "/dev/a-passphrase-needs-tty"
+
 /** Python holds back what it prints to a pipe. */
-const ON_PIPE: Environment = { TERM: "dumb", PYTHONUNBUFFERED: "1" }
+const ON_PIPE: Environment = { TERM: "dumb", PYTHONUNBUFFERED: "1", GPG_TTY: NO_SUCH_TERMINAL }
 
 /**
  * An editor on a pipe would wait for ever. Git keeps the text that it has, and other programs fail to find this one.
@@ -39,10 +39,15 @@ const GIT_SEQUENCE_EDITOR = `g() { e=${setByLine("sequence.editor")}; eval "\${e
 
 const NO_EDITOR: Environment = { GIT_EDITOR, GIT_SEQUENCE_EDITOR, EDITOR: NO_SUCH_EDITOR, VISUAL: NO_SUCH_EDITOR }
 
-/** A profile would set these to programs that wait for a person. */
-export const PAGERS_AND_EDITORS: ReadonlyArray<string> = ["PAGER", "GIT_PAGER", ...Object.keys(NO_EDITOR)]
+/** The user's start-up files may set these again, to what waits for a person or writes the user's own files. */
+export const RESET_AFTER_PROFILE: ReadonlyArray<string> = Object.keys(EVERYWHERE)
+export const RESET_ON_PIPE: ReadonlyArray<string> = [...Object.keys(NO_EDITOR), "GPG_TTY"]
 
-const UTF8_LOCALE = process.platform === "darwin" ? "en_US.UTF-8" : "C.UTF-8"
+/** `LC_ALL=C` and its like ask for bytes, and garble nothing. */
+const needsUtf8 = (name: string, value: string): boolean =>
+  name === "LANG"
+    ? value !== ""
+    : /^LC_(ALL|CTYPE|MESSAGES|TIME|NUMERIC|MONETARY|COLLATE)$/.test(name) && !/^(C|POSIX|)$/.test(value)
 
 export const hostEnvironment = (): Environment => {
   const env: Record<string, string> = {}
@@ -74,8 +79,10 @@ export const commandEnvironment = (
   const env: Record<string, string> = {}
   const withheld: Array<string> = []
   for (const [name, value] of Object.entries(inherited)) {
-    if (passEnv.has(name) || !(OF_THE_HOST.has(name) || isCredential(name, value))) env[name] = value
-    else if (!OF_THE_HOST.has(name) && !(name in overrides)) withheld.push(name)
+    if (passEnv.has(name)) env[name] = value
+    else if (OF_THE_HOST.has(name) || isOfHostsTerminal(name, value)) continue
+    else if (!isCredential(name, value)) env[name] = needsUtf8(name, value) ? utf8Locale(value) : value
+    else if (!(name in overrides)) withheld.push(name)
   }
   Object.assign(env, EVERYWHERE, tty ? ON_TERMINAL : ON_PIPE)
   if (!tty) {
@@ -83,7 +90,7 @@ export const commandEnvironment = (
     // Ours would hide an editor that the caller names.
     if (!("EDITOR" in overrides || "VISUAL" in overrides)) Object.assign(env, NO_EDITOR)
   }
-  if (!env["LC_ALL"] && !env["LC_CTYPE"] && !env["LANG"]) env["LANG"] = UTF8_LOCALE
+  if (!env["LC_ALL"] && !env["LC_CTYPE"] && !env["LANG"]) env["LANG"] = utf8Locale("C")
   if (withheld.length > 0) {
     env[WITHHELD_VARIABLE] = `${withheld.join(" ")} (the host can let one through with --pass-env NAME, or passEnv)`
   }

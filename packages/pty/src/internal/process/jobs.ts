@@ -3,10 +3,9 @@
  * background jobs are in that group, so a line that starts jobs needs a shell before it that spares them.
  */
 import type { SpawnRequest } from "@unified-exec/core/ProcessBackend"
-import { findProgram } from "../os/paths.ts"
-import { environmentPairs, type Launch } from "../os/Starter.ts"
-import { helperEnvironment } from "./helper.ts"
+import type { Launch } from "../os/Starter.ts"
 import { isShell } from "./shells.ts"
+import { wrapInShell } from "./wrapInShell.ts"
 
 /** An `&` that is not part of `&&`, `|&` or a redirection. */
 const STARTS_JOB = /(?<![&|<>])&(?![&>])/
@@ -43,14 +42,5 @@ trap - EXIT; exit $code`
 /** Node undoes this for itself. But the line stays in the first group, which can be killed with no process table. */
 const IGNORING_HANG_UP = `trap '' HUP; exec "$@"`
 
-export const sparingJobs = (launch: Launch, hasProc: boolean): Launch => {
-  // Unlike dash, bash passes on variables that it cannot name. With -p it reads no start-up file.
-  const bash = findProgram("bash", helperEnvironment()["PATH"])
-  const shell = bash === undefined ? ["/bin/sh"] : [bash, "--norc", "-p"]
-  const script = hasProc ? ["-mc", AS_JOB] : ["-c", IGNORING_HANG_UP]
-  // That bash would pass on its own options in place of these.
-  const { SHELLOPTS, BASHOPTS, ...env } = launch.env
-  const options = environmentPairs({ ...(SHELLOPTS && { SHELLOPTS }), ...(BASHOPTS && { BASHOPTS }) })
-  const restore = options.length > 0 ? ["/usr/bin/env", ...options] : []
-  return { argv: [...shell, ...script, "sh", ...restore, ...launch.argv], env, cwd: launch.cwd }
-}
+export const sparingJobs = (launch: Launch, hasProc: boolean): Launch =>
+  hasProc ? wrapInShell(launch, AS_JOB, ["-m"]) : wrapInShell(launch, IGNORING_HANG_UP)

@@ -1,60 +1,74 @@
 import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
 import { SpawnFailed } from "@unified-exec/core/Errors"
 import type { SpawnRequest } from "@unified-exec/core/ProcessBackend"
+import { randomUUID } from "node:crypto"
+import { basename } from "node:path"
+import { attempt, spawnFailure } from "../os/errors.ts"
 import { findProgram } from "../os/paths.ts"
+import { type PrivateDirectory, remove } from "../os/PrivateDirectory.ts"
 import type { Environment, Launch } from "../os/Starter.ts"
-import { commandEnvironment, hostEnvironment, without } from "./environment.ts"
-import { mergePaths } from "./searchPath.ts"
-import { defaultShell, invokeShell } from "./shells.ts"
+import { commandEnvironment, without } from "./environment.ts"
+import type { Functions } from "./functions.ts"
+import { defaultShell, invokeShell, isBash, isShell, otherLoginShell, quote } from "./shells.ts"
+import { withTerminalVariables } from "./terminalVariables.ts"
 
 /** Linux's limit on one argument or variable, and a total that macOS allows too. */
 const MAX_STRING_BYTES = 128 * 1024 - 1
 const MAX_TOTAL_BYTES = 900 * 1024
 
-/** What a command's variables come from, besides the caller. */
+/** A longer line is given to its shell in a file. This leaves room for what is put before a line. */
+const MAX_LINE_BYTES = 96 * 1024
+
+/** What a command gets from its workspace and its user. */
 export interface Inheritance {
   readonly passEnv: ReadonlySet<string>
-  /** In place of the host's own. */
-  readonly env?: Environment | undefined
-  /** What the user's profile sets, if the command is to have that. */
-  readonly profile: Environment | undefined
+  readonly env: Environment
+  readonly functions?: Functions | undefined
+  readonly files: PrivateDirectory
 }
 
 /** Checks all that can be checked ahead, because on a terminal a failed `exec` would pass for the command's output. */
 export const planLaunch = Effect.fnUntraced(function* (
   request: SpawnRequest,
-  { passEnv, profile, env: base }: Inheritance,
+  { passEnv, env: inherited, functions, files }: Inheritance,
   root: string
-): Effect.fn.Return<Launch, SpawnFailed> {
-  const { command, cwd, login } = request
-  const inherited = withProfile(base ?? hostEnvironment(), profile)
+): Effect.fn.Return<Launch, SpawnFailed, Scope.Scope> {
+  const { command, cwd, login, unset = [] } = request
+  const tty = request.stdio._tag === "Terminal"
   const overrides = { ...request.env, PWD: cwd }
-  const { env: all, withheld } = commandEnvironment(inherited, {
-    overrides,
-    tty: request.stdio._tag === "Terminal",
-    passEnv
-  })
-  const env = without(all, request.unset)
-  const launch =
-    typeof command === "string"
-      ? invokeShell(command, {
-          shell: yield* findShell(request.shell, inherited["PATH"], cwd, root),
-          isDefault: request.shell === undefined,
-          hasProfile: Object.keys(profile ?? {}).length > 0,
-          login,
-          env,
-          withheld
-        })
-      : { argv: yield* checkProgram(command, env, cwd, root), env }
-  yield* checkSize(launch.argv, launch.env)
-  return { ...launch, cwd }
+  const { env: all, withheld } = commandEnvironment(inherited, { overrides, tty, passEnv })
+  const defineFunctions = (): string => {
+    const file = functions && attempt(() => files.ensureFile("functions.bash", functions.script))
+    return file === undefined ? "" : `. ${quote(file)}; `
+  }
+
+  const wanted = without(all, request.unset)
+  const callersNames = [...Object.keys(overrides), ...unset]
+  const env = tty
+    ? withTerminalVariables(wanted, { files, isSandboxed: root !== "", callersNames, defineFunctions })
+    : wanted
+  if (typeof command !== "string")
+    return yield* checkSize({ argv: yield* checkProgram(command, env, cwd, root), env, cwd })
+
+  const shell = yield* findShell(request.shell, inherited["PATH"], cwd, root)
+  const definitions = isBash(shell) && functions?.areUsedBy(command) ? defineFunctions() : ""
+  const line = definitions + (yield* inFileIfLong(command, shell, files))
+  const loginShell = login && request.shell === undefined ? otherLoginShell(root) : undefined
+  return yield* checkSize({ ...invokeShell(line, { shell, login, loginShell, tty, env, withheld }), cwd })
 })
 
-const withProfile = (host: Environment, profile: Environment | undefined): Environment => {
-  if (profile === undefined) return host
-  const path = profile["PATH"]
-  return { ...profile, ...host, ...(path !== undefined && { PATH: mergePaths(host["PATH"] ?? "", path) }) }
-}
+const inFileIfLong = (
+  line: string,
+  shell: string,
+  files: PrivateDirectory
+): Effect.Effect<string, SpawnFailed, Scope.Scope> =>
+  Buffer.byteLength(line) <= MAX_LINE_BYTES || !(isShell(shell) || basename(shell) === "fish")
+    ? Effect.succeed(line)
+    : Effect.acquireRelease(
+        Effect.try({ try: () => files.ensureFile(`line-${randomUUID()}`, line), catch: spawnFailure }),
+        (path) => Effect.sync(() => remove(path))
+      ).pipe(Effect.map((path) => `. ${quote(path)}`))
 
 const findShell = (
   named: string | undefined,
@@ -83,7 +97,8 @@ const checkProgram = (
         message: `The program ${JSON.stringify(argv[0])} was not found, or is not executable. Check its name and PATH.`
       })
 
-const checkSize = (argv: ReadonlyArray<string>, env: Environment): Effect.Effect<void, SpawnFailed> => {
+const checkSize = (launch: Launch): Effect.Effect<Launch, SpawnFailed> => {
+  const { argv, env } = launch
   const refuse = (what: string, bytes: number, limit: number): SpawnFailed =>
     new SpawnFailed({
       reason: "too-large",
@@ -96,5 +111,7 @@ const checkSize = (argv: ReadonlyArray<string>, env: Environment): Effect.Effect
       return refuse(name === "" ? "The command" : `The variable ${name}`, bytes, MAX_STRING_BYTES)
     total += bytes + 9
   }
-  return total > MAX_TOTAL_BYTES ? refuse("The command with its environment", total, MAX_TOTAL_BYTES) : Effect.void
+  return total > MAX_TOTAL_BYTES
+    ? refuse("The command with its environment", total, MAX_TOTAL_BYTES)
+    : Effect.succeed(launch)
 }

@@ -5,6 +5,8 @@
 import type { SpawnRequest } from "@unified-exec/core/ProcessBackend"
 import { basename } from "node:path"
 import { findProgram } from "../os/paths.ts"
+import { AS_IF_IN_MULTIPLEXER } from "./hostsTerminal.ts"
+import { ADD_ZSH_HOOK, APPLY_DEFAULTS, DEFAULTS_AFTER_SOURCE } from "./shellDefaults.ts"
 import { isShell, quote } from "./shells.ts"
 
 interface Options {
@@ -68,27 +70,45 @@ __ue_encode() {
   __ue_dir=\${__ue_dir//$'\\n'/%0A}; __ue_dir=\${__ue_dir//$'\\a'/%07}; __ue_dir=\${__ue_dir//$'\\e'/%1B}
 }`
 
+/** These run before and after the user's files, which may start tmux or choose an encoding that replies do not have. */
+const BEFORE_FILES = `__ue_locale=\${LC_ALL:-\${LC_CTYPE:-$LANG}}
+${Object.entries(AS_IF_IN_MULTIPLEXER)
+  .map(([name, value]) => `: \${${name}=${value}}`)
+  .join("; ")}`
+const AFTER_FILES = `case \${LC_ALL:-\${LC_CTYPE:-\${LANG-}}} in *[Uu][Tt][Ff]* | "$__ue_locale") ;; *) export LC_ALL=$__ue_locale ;; esac
+${Object.entries(AS_IF_IN_MULTIPLEXER)
+  .map(([name, value]) => `[[ \${${name}-} != ${value} ]] || unset ${name}`)
+  .join("; ")}`
+
 /** In POSIX mode bash reads `ENV` and nothing else, also as a login shell. The script is on a descriptor, not in a file. */
 const startBash = (program: string, flags: ReadonlyArray<string>, options: Options, secret: string): string => `
 __ue_env=\${ENV-} ENV=/dev/fd/3 exec ${program} --posix ${flags.join(" ")} 3<<'END'
 exec 3<&-
 set +o posix; shopt -u inherit_errexit 2>/dev/null
 if [[ $__ue_env ]]; then ENV=$__ue_env; else unset ENV; fi; unset __ue_env
-if [[ $HISTFILE == ~/.sh_history ]]; then HISTFILE=~/.bash_history; fi
+if [[ $PROMPT_COMMAND == '${APPLY_DEFAULTS}' ]]; then PROMPT_COMMAND=; fi
+${BEFORE_FILES}
 ${bashFiles(options)}
+${AFTER_FILES}
+${DEFAULTS_AFTER_SOURCE}
+# With no file to write, a prompt's "history -a" would complain each time.
+history() { builtin history "$@"; } 2>/dev/null
 ${STATE}
 __ue_start= __ue_number='\\#'
 __ue_prompt() {
   local __ue_code=$? __ue_before=$__ue_ran
+  ${APPLY_DEFAULTS}
+  # Only while a command runs is it "*", for the shells that it starts. So this shell can recall its own lines.
+  HISTIGNORE=
   __ue_ran=\${__ue_number@P}${printPrompt(secret, "__ue_ran != __ue_before")}
   __ue_start=$'\\e]133;C;aid=${secret}-'$__ue_count$'\\a'
   return "$__ue_last"
 }
-__ue_hook='{ __ue_prompt && :; } 2>/dev/null' __ue_ps0='\${__ue_start-}'
+__ue_hook='{ __ue_prompt && :; } 2>/dev/null' __ue_ps0='\${__ue_start:+\${__ue_start#"\${HISTIGNORE:=*}-"}}'
 if ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501)); then
   PROMPT_COMMAND[999]=$__ue_hook
   # Each command also puts the hook back, in case the last one replaced the array.
-  __ue_ps0='\${__ue_start:+\${__ue_start#"\${PROMPT_COMMAND[999]:=$__ue_hook}"}}'
+  __ue_ps0='\${__ue_start:+\${__ue_start#"\${HISTIGNORE:=*}\${PROMPT_COMMAND[999]:=$__ue_hook}"}}'
 elif ((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 404)); then
   PROMPT_COMMAND=$__ue_hook$'\\n'\${PROMPT_COMMAND-}; export -n PROMPT_COMMAND
 fi
@@ -112,11 +132,14 @@ __ue_home=$(mktemp -d 2>/dev/null) || exec ${program} ${flags.join(" ")}
 cat >"$__ue_home/.zshenv" <<'END'
 command rm -r -- "$ZDOTDIR"
 if [[ -n $__ue_home ]]; then ZDOTDIR=$__ue_home; else unset ZDOTDIR; fi; unset __ue_home
+${BEFORE_FILES}
 ${noRc ? "unsetopt rcs" : "if [[ -r ${ZDOTDIR-$HOME}/.zshenv ]]; then . ${ZDOTDIR-$HOME}/.zshenv; fi"}
+${ADD_ZSH_HOOK}
 ${STATE}
 __ue_prompt() { {
   local __ue_code=$?
-  emulate -L zsh${printPrompt(secret, "__ue_ran")}
+  emulate -L zsh
+  ((__ue_count)) || { ${AFTER_FILES} }${printPrompt(secret, "__ue_ran")}
   __ue_ran=0
 } 2>/dev/null }
 __ue_start() { {

@@ -2,28 +2,37 @@
 import { basename } from "node:path"
 import { findProgram } from "../os/paths.ts"
 import type { Environment } from "../os/Starter.ts"
-import { PAGERS_AND_EDITORS } from "./environment.ts"
+import { RESET_AFTER_PROFILE, RESET_ON_PIPE } from "./environment.ts"
 import { aheadOfSystem } from "./searchPath.ts"
 
 /** Whether a program is a shell that speaks POSIX, going by its name. */
 export const isShell = (program: string): boolean => /(^|\/)r?(a|ba|da|k|mk|z)?sh(-?[\d.]+)?$/.test(program)
 
-/** The user's own if it speaks POSIX, as models do. `root` is where the file system that commands see is found. */
-export const defaultShell = (root: string): string | undefined => {
-  for (const name of [process.env["SHELL"] ?? "", "bash", "/bin/sh"].filter(isShell)) {
-    const path = findProgram(name, process.env["PATH"], "/", root)
-    if (path !== undefined) return path
-  }
-  return undefined
-}
+export const isBash = (program: string): boolean => basename(program).startsWith("bash")
+
+const firstFound = (names: ReadonlyArray<string>, root: string): string | undefined =>
+  names
+    .values()
+    .map((name) => findProgram(name, process.env["PATH"], "/", root))
+    .find((path) => path !== undefined)
+
+/** Models write bash, whatever the user's shell is. `root` is where the file system that commands see is found. */
+export const defaultShell = (root: string): string | undefined =>
+  firstFound([process.env["SHELL"] ?? "", "bash"].filter(isBash).concat("/bin/sh"), root)
+
+/** The user's own shell, if it is another that can read their profile and then become bash. */
+export const otherLoginShell = (root: string): string | undefined =>
+  firstFound(
+    [process.env["SHELL"] ?? ""].filter((name) => isShell(name) && !isBash(name)),
+    root
+  )
 
 export interface Line {
   readonly shell: string
-  /** The caller did not name the shell. */
-  readonly isDefault: boolean
   readonly login: boolean
-  /** The environment has what the user's start-up files set. */
-  readonly hasProfile: boolean
+  /** It reads the profile in place of `shell`. */
+  readonly loginShell: string | undefined
+  readonly tty: boolean
   readonly env: Environment
   readonly withheld: ReadonlyArray<string>
 }
@@ -34,33 +43,32 @@ interface Invocation {
 }
 
 export const invokeShell = (line: string, how: Line): Invocation => {
-  const { shell, login, env } = how
-  const options = optionsFor(how)
+  const { shell, login, loginShell, env } = how
   // zsh and fish read a start-up file for every line.
-  const readsFiles = login || (/^(zsh|fish)/.test(basename(shell)) && !options.includes("-f"))
-  const whole = (login ? restoreAfterProfile(env) : "") + (readsFiles ? withholdAgain(how) : "") + line
+  const readsFiles = login || /^(zsh|fish)/.test(basename(shell))
+  const whole = (login ? restoreAfterProfile(how) : "") + (readsFiles ? withholdAgain(how) : "") + line
   const isHidden = isShell(shell) && LOOKS_AT_PROCESSES.test(line)
   const script = isHidden ? runHidden(shell, whole) : whole
+  const start = !login ? [shell] : loginShell ? [loginShell, "-l", "-c", 'exec "$@"', "sh", shell] : [shell, "-l"]
   return {
-    argv: [shell, ...options, "-c", /^[-+]/.test(script) ? ` ${script}` : script],
+    argv: [...start, "-c", /^[-+]/.test(script) ? ` ${script}` : script],
     env: isHidden ? { ...env, [LINE_VARIABLE]: whole } : env
   }
 }
 
-const optionsFor = ({ shell, isDefault, login, hasProfile }: Line): Array<string> => {
-  const options = login ? ["-l"] : []
-  if (!basename(shell).startsWith("zsh") || !isDefault) return options
-  // Other shells take `===`, and a pattern that matches nothing, as text. `.zshenv` would bring credentials back.
-  return [...options, "+o", "equals", "+o", "nomatch", ...(hasProfile && !login ? ["-f"] : [])]
-}
+/** Commands that give these variables their values in `env` again. */
+export const exportsOf = (env: Environment, names: ReadonlyArray<string>): string =>
+  names
+    .filter((name) => name in env)
+    .map((name) => `export ${name}=${quote(env[name] ?? "")}; `)
+    .join("")
 
 /** A profile may rebuild `PATH`, which would hide the tools that the host put first. */
-const restoreAfterProfile = (env: Environment): string => {
+const restoreAfterProfile = ({ env, tty }: Line): string => {
   const path = env["PATH"] ?? ""
   const ahead = aheadOfSystem(path).map((directory) => `${directory}:`)
-  const settings = PAGERS_AND_EDITORS.filter((name) => name in env).map((name) => `${name}=${quote(env[name] ?? "")}`)
-  if (path !== "") settings.push(`PATH=${quote(ahead.join(""))}"$PATH"${quote(`:${path}`)}`)
-  return `export ${settings.join(" ")}; `
+  const setPath = path === "" ? "" : `export PATH=${quote(ahead.join(""))}"$PATH"${quote(`:${path}`)}; `
+  return exportsOf(env, [...RESET_AFTER_PROFILE, ...(tty ? [] : RESET_ON_PIPE)]) + setPath
 }
 
 const withholdAgain = ({ shell, withheld }: Line): string => {
@@ -76,6 +84,6 @@ const LINE_VARIABLE = "UNIFIED_EXEC_LINE"
 
 /** From an alias bash still becomes the last command, so its signal is seen. Older ones cut an alias at a line feed. */
 const runHidden = (shell: string, line: string): string =>
-  basename(shell).startsWith("bash") && !line.includes("\n")
+  isBash(shell) && !line.includes("\n")
     ? `shopt -s expand_aliases; alias _0="$${LINE_VARIABLE}"; unset ${LINE_VARIABLE}\n_0`
     : `eval "unset ${LINE_VARIABLE}; $${LINE_VARIABLE}"`

@@ -9,7 +9,7 @@ import { attempt } from "../os/errors.ts"
 import { forkFailure, loadNodePty, type NodePty } from "../os/nodePty.ts"
 import { deathBy } from "../os/signals.ts"
 import type { Launch } from "../os/Starter.ts"
-import { modeOf } from "../os/termios.ts"
+import { discardUnreadInput, foregroundGroupOf, modeOf } from "../os/termios.ts"
 import type { InputProbe } from "../probe/inputProbe.ts"
 import { makeKeyboard } from "./keyboard.ts"
 import { readOutput } from "./OutputReader.ts"
@@ -61,9 +61,10 @@ const open = (
   // Once the master is closed, its number may belong to any other file.
   const isOpen = (): boolean => slave !== undefined && reader.isOpen()
   const probe = slave === undefined ? undefined : makeProbe?.(pid, slave)
+  let takesInput = true
   const keyboard = makeKeyboard({
     master,
-    slave: () => (isOpen() ? slave : undefined),
+    slave: () => (isOpen() && takesInput ? slave : undefined),
     hasReader: () => probe?.hasReader() ?? true
   })
 
@@ -73,6 +74,14 @@ const open = (
     holdOutput: reader.hold,
     input: keyboard,
     interrupt: keyboard.interrupt,
+    device: {
+      path,
+      foregroundGroup: () => (isOpen() ? foregroundGroupOf(master) : undefined),
+      stopInput: () => {
+        takesInput = false
+        if (slave !== undefined) discardUnreadInput(slave)
+      }
+    },
     terminal: {
       resize: (to) => Effect.sync(() => void (isOpen() && nodePty.resize(master, to))),
       mode: Effect.sync(() => (slave === undefined ? CLOSED : modeOf(slave))),

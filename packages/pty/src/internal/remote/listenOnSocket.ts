@@ -1,35 +1,76 @@
 import * as Effect from "effect/Effect"
 import * as FiberSet from "effect/FiberSet"
+import { constFalse } from "effect/Function"
 import type * as Scope from "effect/Scope"
+import * as ScopedRef from "effect/ScopedRef"
 import { InvalidInput } from "@unified-exec/core/Errors"
 import type { ShellServer } from "@unified-exec/core/ShellServer"
+import { randomBytes } from "node:crypto"
 import { once } from "node:events"
-import { lstatSync, rmSync } from "node:fs"
-import { createServer, type ListenOptions, type Server } from "node:net"
-import { errorMessage } from "../os/errors.ts"
+import { lstatSync, renameSync, rmSync } from "node:fs"
+import { createServer, type ListenOptions, type Server, type Socket } from "node:net"
+import { dirname, join } from "node:path"
+import { attempt, errorMessage } from "../os/errors.ts"
 import { tryLock } from "../os/lock.ts"
+import { realSleep } from "../os/time.ts"
 import { socketOf } from "./duplex.ts"
 import { privateSocketPath } from "./socketPath.ts"
+
+/** How often a host looks whether its socket is still there. A second host takes longer than this to start. */
+const CHECK_INTERVAL = 100
 
 export const listenOnSocket = Effect.fnUntraced(function* (
   serve: ShellServer["serve"],
   given: string
 ): Effect.fn.Return<string, InvalidInput, Scope.Scope> {
   const path = yield* privateSocketPath(given)
-  if (!(yield* tryLock(`${path}.lock`))) return yield* new InvalidInput({ message: `Another host serves ${path}.` })
-  // With the lock held, a socket that is there was left by a host that was killed.
-  if (lstatSync(path, { throwIfNoEntry: false })?.isSocket()) rmSync(path)
   const fork = yield* FiberSet.makeRuntime()
-  const server = createServer((stream) => void fork(Effect.scoped(Effect.flatMap(socketOf(stream), serve))))
-  yield* listen(server, { path })
+  const accept = (stream: Socket): void => void fork(Effect.scoped(Effect.flatMap(socketOf(stream), serve)))
+  const isServed = yield* ScopedRef.fromAcquire(bind(path, accept))
+
+  // Its directory may be cleaned while sessions run. If another host has taken the path, this one waits for it to go.
+  const bindAgain = ScopedRef.set(isServed, Effect.succeed(constFalse)).pipe(
+    Effect.andThen(privateSocketPath(path)),
+    Effect.andThen(ScopedRef.set(isServed, bind(path, accept))),
+    Effect.ignore
+  )
+  yield* realSleep(CHECK_INTERVAL).pipe(
+    Effect.andThen(ScopedRef.get(isServed)),
+    Effect.flatMap((isStill) => (isStill() ? Effect.void : bindAgain)),
+    Effect.forever,
+    Effect.forkScoped
+  )
   return path
 })
+
+/** Gives a function that tells whether `path` still leads to this listener. */
+const bind = Effect.fnUntraced(function* (
+  path: string,
+  accept: (stream: Socket) => void
+): Effect.fn.Return<() => boolean, InvalidInput, Scope.Scope> {
+  const isLocked = yield* Effect.mapError(tryLock(`${path}.lock`), ({ cause }) => cannotListen(cause))
+  if (!isLocked) return yield* new InvalidInput({ message: `Another host serves ${path}.` })
+  const statOf = (file: string) => attempt(() => lstatSync(file, { bigint: true }))
+  // With the lock held, a socket that is there was left by a host that was killed.
+  if (statOf(path)?.isSocket() === false) return yield* cannotListen(`${path} exists, and is no socket`)
+  // Node removes the name that it was given when it closes, and by then that could be another host's socket.
+  const first = join(dirname(path), randomBytes(3).toString("base64url"))
+  yield* listen(createServer(accept), { path: first })
+  const inode = statOf(first)?.ino
+  yield* Effect.try({ try: () => renameSync(first, path), catch: cannotListen })
+  const isOurs = (): boolean => statOf(path)?.ino === inode
+  yield* Effect.addFinalizer(() => Effect.sync(() => isOurs() && rmSync(path, { force: true })))
+  return isOurs
+})
+
+const cannotListen = (error: unknown): InvalidInput =>
+  new InvalidInput({ message: `The host cannot listen: ${errorMessage(error)}` })
 
 export const listen = (server: Server, where: ListenOptions): Effect.Effect<unknown, InvalidInput, Scope.Scope> =>
   Effect.acquireRelease(
     Effect.tryPromise({
       try: () => once(server.listen(where), "listening"),
-      catch: (error) => new InvalidInput({ message: `The host cannot listen: ${errorMessage(error)}` })
+      catch: cannotListen
     }),
     () => Effect.sync(() => server.close())
     // A connection that cannot be accepted, as when descriptors run out, must not end the host.

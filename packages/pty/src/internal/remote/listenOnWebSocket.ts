@@ -8,7 +8,7 @@ import { metrics } from "@unified-exec/core/Measurements"
 import type { ShellServer } from "@unified-exec/core/ShellServer"
 import { createServer as createHttpServer, type RequestListener } from "node:http"
 import { createServer as createHttpsServer } from "node:https"
-import { isIPv6 } from "node:net"
+import { isIPv6, type Socket } from "node:net"
 import type { Duplex } from "node:stream"
 import { WebSocketServer } from "ws"
 import { errorMessage } from "../os/errors.ts"
@@ -18,8 +18,8 @@ import { isLoopback } from "./loopback.ts"
 import { checkToken, type Token, tokenFinder } from "./tokens.ts"
 import { MAX_MESSAGE_BYTES, streamOf } from "./webSocketStream.ts"
 
-/** Connections in all, with or without a token. One that does not show its token in time is dropped. */
-const MAX_CONNECTIONS = 4096
+/** Of more connections than this that have yet to show a token, the oldest is dropped. So is one that takes too long. */
+const MAX_WITHOUT_TOKEN = 1024
 const TIMES = { headersTimeout: 10_000, requestTimeout: 10_000, connectionsCheckingInterval: 2000 }
 
 export interface WebSocketOptions {
@@ -63,7 +63,19 @@ export const listenOnWebSocket = Effect.fnUntraced(function* (
           ),
     catch: (error) => new InvalidInput({ message: `The certificate or its key cannot be used: ${errorMessage(error)}` })
   })
-  server.maxConnections = MAX_CONNECTIONS
+  // Under TLS a request has another object for the same connection.
+  const peerOf = ({ remoteAddress, remotePort }: Socket): string => `${remoteAddress} ${remotePort}`
+  const withoutToken = new Map<string, Socket>()
+  server.on("connection", (socket: Socket) => {
+    const peer = peerOf(socket)
+    withoutToken.set(peer, socket)
+    socket.on("close", () => withoutToken.get(peer) === socket && withoutToken.delete(peer))
+    for (const [oldest, idle] of withoutToken) {
+      if (withoutToken.size <= MAX_WITHOUT_TOKEN) break
+      withoutToken.delete(oldest)
+      idle.destroy()
+    }
+  })
 
   const fork = yield* FiberSet.makeRuntime()
   const upgrades = new WebSocketServer({ noServer: true, clientTracking: false, maxPayload: MAX_MESSAGE_BYTES })
@@ -76,6 +88,7 @@ export const listenOnWebSocket = Effect.fnUntraced(function* (
       metrics.refusals.updateUnsafe("token", context)
       return refuse(stream, "401 Unauthorized")
     }
+    withoutToken.delete(peerOf(request.socket))
     upgrades.handleUpgrade(request, stream, head, (webSocket) => {
       const serving = Effect.flatMap(socketOf(streamOf(webSocket, { pauses: true })), (socket) =>
         serve(socket, { onlyTenant: token.tenant })

@@ -10,6 +10,7 @@ import { dirname, join } from "node:path"
 import { attempt, errorMessage } from "../os/errors.ts"
 import { absolute, findProgram } from "../os/paths.ts"
 import { realSleep } from "../os/time.ts"
+import { ownAttributes } from "../process/attributes.ts"
 import { hostEnvironment } from "../process/environment.ts"
 import { socketOf } from "./duplex.ts"
 import { localHostSocket, privateSocketPath } from "./socketPath.ts"
@@ -41,7 +42,7 @@ export const fromHere = ({ tenant, workspace }: Entrance): Entrance => {
   const cwd = attempt(() => realpathSync(given)) ?? given
   return {
     tenant: tenant ?? cwd,
-    workspace: workspace && { ...workspace, cwd, env: workspace.env ?? hostEnvironment() }
+    workspace: workspace && { ...workspace, cwd, env: workspace.env ?? hostEnvironment(), attributes: ownAttributes() }
   }
 }
 

@@ -4,18 +4,20 @@ import type * as Scope from "effect/Scope"
 import type { InvalidInput, SpawnFailed } from "@unified-exec/core/Errors"
 import type { SandboxOptions, Workspace } from "@unified-exec/core/ProcessBackend"
 import { realpathSync } from "node:fs"
+import { tmpdir } from "node:os"
 import { spawnFailure } from "../os/errors.ts"
-import { existingDirectory } from "../os/paths.ts"
+import { existingDirectory, isInside } from "../os/paths.ts"
+import { allPrivateDirectories, type PrivateDirectory } from "../os/PrivateDirectory.ts"
 import type { Starter } from "../os/Starter.ts"
 import { openNameless } from "../os/temporary.ts"
 import type { Confinement, SandboxMonitor } from "../process/Confinement.ts"
 import { without } from "../process/environment.ts"
 import { helperLaunch } from "../process/helper.ts"
-import { findCredentials, hide, pinDirectories } from "./credentials.ts"
+import { findCredentials, hide } from "./credentials.ts"
 import { type GitGuard, guardGit } from "./git.ts"
 import { parseRules } from "./hosts.ts"
 import { listenInside } from "./listener.ts"
-import { bind } from "./mounts.ts"
+import { bind, pinAncestors } from "./mounts.ts"
 import { holdNamespaces } from "./namespaces.ts"
 import { type Pass, serveProxy } from "./proxy.ts"
 import { watchForReplacement } from "./replacement.ts"
@@ -25,9 +27,15 @@ import { hideSockets } from "./sockets.ts"
 import { innerStage, SHIELD, withoutDescriptors } from "./stages.ts"
 import { sandboxVariables } from "./variables.ts"
 
+export interface ConfinementOptions extends SandboxOptions, Pick<Workspace, "cwd"> {
+  readonly hide: ReadonlyArray<string>
+  /** Commands can read it. */
+  readonly files?: PrivateDirectory
+}
+
 export const makeConfinement = Effect.fnUntraced(function* (
   start: Starter,
-  options: SandboxOptions & Pick<Workspace, "cwd"> & { readonly hide: ReadonlyArray<string> }
+  options: ConfinementOptions
 ): Effect.fn.Return<Confinement, InvalidInput | SpawnFailed, Scope.Scope> {
   const programs = yield* findPrograms()
   const rules = yield* parseRules(options.allowHost ?? [])
@@ -39,7 +47,13 @@ export const makeConfinement = Effect.fnUntraced(function* (
   const seccomp = yield* namelessFile(filter)
   const writable = [workspace, ...alsoWritable.map((path) => realpathSync(path))].toSorted()
   const git = yield* guardGit(writable)
-  const namespaces = yield* holdNamespaces(start, programs, writable, seccomp)
+  const ownFiles = yield* Effect.try({ try: () => (options.files ? [options.files.path()] : []), catch: spawnFailure })
+  const namespaces = yield* holdNamespaces(start, programs, { writable, readOnly: ownFiles }, seccomp)
+  // Commands outside any sandbox run what is in their services' private directories.
+  const othersFiles = (): Array<string> =>
+    writable.some((root) => isInside(realpathSync(tmpdir()), root))
+      ? allPrivateDirectories().filter((path) => !ownFiles.includes(path))
+      : []
   const { issuePass } = yield* serveProxy(yield* listenInside(namespaces), rules)
 
   const confine: Confinement["confine"] = Effect.fnUntraced(function* (
@@ -50,19 +64,17 @@ export const makeConfinement = Effect.fnUntraced(function* (
     const pass = yield* issuePass
     const env = without(sandboxVariables(launch.env, overrides, pass.url, rules), unset)
     const inner = innerStage(programs, launch.argv, env, stdio._tag === "Terminal", descriptors)
-    const gitMounts = yield* Effect.try({ try: git.mounts, catch: spawnFailure })
-    const breach = yield* watchForReplacement(
-      gitMounts.filter(({ how }) => how === "--ro-bind").map(({ path }) => path)
-    )
+    const readOnly = yield* Effect.try({ try: git.readOnlyPaths, catch: spawnFailure })
+    const breach = yield* watchForReplacement(readOnly)
     const credentials = yield* Effect.try({
-      try: () => findCredentials(namespaces.root, options.hide),
+      try: () => findCredentials(namespaces.root, [...options.hide, ...othersFiles()]),
       catch: spawnFailure
     })
     const mounts = yield* Effect.try({
       // The credentials come last, since they hide whole directories.
       try: () => [
-        ...pinDirectories(credentials, writable),
-        ...gitMounts.flatMap(({ how, path }) => bind(how, path)),
+        ...pinAncestors([...credentials, ...readOnly], writable),
+        ...readOnly.flatMap((path) => bind("--ro-bind", path)),
         ...(options.allowUnixSockets ? hideSockets(namespaces.root, [process.cwd(), ...writable]) : []),
         ...credentials.flatMap(hide)
       ],

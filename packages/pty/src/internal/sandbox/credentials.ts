@@ -1,8 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs"
 import { homedir } from "node:os"
 import { join } from "node:path"
-import { isInside } from "../os/paths.ts"
-import { ancestorsOf, bind } from "./mounts.ts"
 
 const CREDENTIALS = `
   .ssh .gnupg .aws .azure .kube .docker .oci .password-store .terraform.d .codex .claude .claude.json
@@ -19,9 +17,3 @@ export const findCredentials = (root: string, others: ReadonlyArray<string>): Ar
 
 export const hide = (path: string): Array<string> =>
   statSync(path).isDirectory() ? ["--tmpfs", path, "--remount-ro", path] : ["--ro-bind", "/dev/null", path]
-
-/** A mount point cannot be renamed, so no command can move a credential to where the next one would not have it hidden. */
-export const pinDirectories = (credentials: ReadonlyArray<string>, writable: ReadonlyArray<string>): Array<string> =>
-  [...new Set(credentials.flatMap(ancestorsOf))]
-    .filter((directory) => writable.some((root) => directory !== root && isInside(directory, root)))
-    .flatMap((directory) => bind("--bind", directory))

@@ -3,6 +3,7 @@ import type * as Scope from "effect/Scope"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
 import { spawn } from "node:child_process"
 import { once } from "node:events"
+import { closeSync, openSync } from "node:fs"
 import { Server } from "node:net"
 import { requireDescriptors } from "../os/descriptors.ts"
 import { spawnFailure } from "../os/errors.ts"
@@ -18,11 +19,11 @@ export const listenInside = Effect.fnUntraced(function* ({
   enterNetwork: [file = "", ...args]
 }: Namespaces): Effect.fn.Return<Server, SpawnFailed, Scope.Scope> {
   // Node's own channel to a child is what can carry a socket.
-  const receive = async (): Promise<unknown> => {
+  const receive = async (node: number): Promise<unknown> => {
     // When descriptors run out in the middle of a spawn, Node leaks those that it has made for the channel.
     requireDescriptors(5)
-    const child = spawn(file, [...args, process.execPath, "--eval", HAND_OVER], {
-      stdio: ["ignore", "ignore", "ignore", "ipc"],
+    const child = spawn(file, [...args, "/proc/self/fd/4", "--eval", HAND_OVER], {
+      stdio: ["ignore", "ignore", "ignore", "ipc", node],
       env: helperEnvironment(),
       cwd: "/"
     })
@@ -31,7 +32,12 @@ export const listenInside = Effect.fnUntraced(function* ({
     await once(child, "close")
     return received
   }
-  const server = yield* Effect.tryPromise({ try: receive, catch: spawnFailure })
+  // The host's Node may have been uninstalled since it started.
+  const server = yield* Effect.acquireUseRelease(
+    Effect.try({ try: () => openSync("/proc/self/exe", "r"), catch: spawnFailure }),
+    (node) => Effect.tryPromise({ try: () => receive(node), catch: spawnFailure }),
+    (node) => Effect.sync(() => closeSync(node))
+  )
   if (!(server instanceof Server)) return yield* sandboxFailure("nsenter could not join its network.")
   yield* Effect.addFinalizer(() => Effect.sync(() => server.close()))
   return server

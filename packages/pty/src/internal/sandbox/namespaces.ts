@@ -35,7 +35,7 @@ export interface Namespaces {
 export const holdNamespaces = Effect.fnUntraced(function* (
   start: Starter,
   { bash, bwrap, nsenter, env }: Programs,
-  writable: ReadonlyArray<string>,
+  { writable, readOnly }: Readonly<Record<"writable" | "readOnly", ReadonlyArray<string>>>,
   seccompPath: string
 ): Effect.fn.Return<Namespaces, SpawnFailed, Scope.Scope> {
   const outer = [
@@ -43,6 +43,7 @@ export const holdNamespaces = Effect.fnUntraced(function* (
     [...bind("--ro-bind", "/"), ...bind("--dev-bind", "/dev"), ...bind("--bind", "/proc")],
     ["--tmpfs", "/tmp", "--tmpfs", "/dev/shm", "--tmpfs", "/run"],
     writable.flatMap((directory) => bind("--bind", directory)),
+    readOnly.flatMap((directory) => bind("--ro-bind", directory)),
     ["--remount-ro", "/run"]
   ].flat()
   // Commands can look at and into the first process, so it has no right that they lack.

@@ -4,9 +4,11 @@ import * as Ref from "effect/Ref"
 import type * as Scope from "effect/Scope"
 import * as Semaphore from "effect/Semaphore"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
+import type { JobSignal } from "@unified-exec/core/Request"
 import { libc } from "../os/libc.ts"
 import type { Starter } from "../os/Starter.ts"
 import { realSleep } from "../os/time.ts"
+import { abortJob } from "./abortJob.ts"
 import { Census } from "./Census.ts"
 import { type Marks, MAX_TREE_ID } from "./marks.ts"
 import type { ProcessTable, Row } from "./ProcessTable.ts"
@@ -33,6 +35,8 @@ export interface TrackedTree {
     grace: number,
     beforeGrace?: Effect.Effect<unknown>
   ) => Effect.Effect<ReadonlyArray<number>>
+  /** See `Process`. */
+  readonly abortJob: (foregroundGroup: () => number | undefined, signal: JobSignal) => Effect.Effect<void>
   /** Whether the tree may outlive the host. */
   readonly spare: (isSpared: boolean) => void
 }
@@ -144,6 +148,7 @@ export const makeTrees = Effect.fnUntraced(function* (
       },
       isEmpty: () => tree.isEmpty,
       terminate: (signal, grace, beforeGrace) => terminateTree(tree, { refresh, inTurn }, signal, grace, beforeGrace),
+      abortJob: (foregroundGroup, signal) => Effect.map(refresh, () => abortJob(tree, foregroundGroup, signal)),
       spare: (isSpared) => spare(tree, isSpared)
     }
     return tracked

@@ -36,7 +36,7 @@ const byPrlimit =
 
 /** `sh` drops variables that it cannot name, such as `spring.profile`, and changes or obeys these. */
 const survivesSh = (name: string): boolean =>
-  /^[A-Za-z_]\w*$/.test(name) && !/^(IFS|OPTIND|PS\d|SHELLOPTS|BASHOPTS)$/.test(name)
+  /^[A-Za-z_]\w*$/.test(name) && !/^(IFS|OPTIND|PS[124]|SHELLOPTS|BASHOPTS)$/.test(name)
 
 /** Tries each way of marking once, since some kernels refuse the limit or do not show it. */
 export const proveMarker = Effect.fnUntraced(function* (

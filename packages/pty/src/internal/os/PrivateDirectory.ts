@@ -1,0 +1,50 @@
+import * as Effect from "effect/Effect"
+import type * as Scope from "effect/Scope"
+import { existsSync, lstatSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { join, resolve } from "node:path"
+import { attempt } from "./errors.ts"
+import { temporaryPrefix } from "./temporary.ts"
+
+/** Holds the files that the backend gives to commands. It is made when first used, and again if it has been cleaned away. */
+export interface PrivateDirectory {
+  /** These throw if the temporary directory cannot be written. */
+  readonly path: () => string
+  /** Writes a file unless it is there, and gives its path. */
+  readonly ensureFile: (name: string, content: string) => string
+}
+
+export const makePrivateDirectory: Effect.Effect<PrivateDirectory, never, Scope.Scope> = Effect.gen(function* () {
+  let current: string | undefined
+  yield* Effect.addFinalizer(() => Effect.sync(() => current && remove(current)))
+
+  // Once it is gone, any user could make another under its name.
+  const isOurs = (directory: string): boolean =>
+    lstatSync(directory, { throwIfNoEntry: false })?.uid === process.getuid?.()
+  const path = (): string => {
+    if (current === undefined || !isOurs(current)) current = mkdtempSync(`${temporaryPrefix()}files-`)
+    return current
+  }
+  return {
+    path,
+    ensureFile: (name, content) => {
+      const file = join(path(), name)
+      try {
+        if (!existsSync(file)) writeFileSync(file, content)
+      } catch (error) {
+        // Half a script must not run later.
+        remove(file)
+        throw error
+      }
+      return file
+    }
+  }
+})
+
+export const remove = (path: string): void => attempt(() => rmSync(path, { recursive: true, force: true }))
+
+/** Those of every service that has the same temporary directory. */
+export const allPrivateDirectories = (): Array<string> =>
+  (attempt(() => readdirSync(tmpdir())) ?? [])
+    .filter((name) => /^unified-exec-\w+-files-/.test(name))
+    .map((name) => resolve(tmpdir(), name))

@@ -1,0 +1,57 @@
+/** What a command inherits besides variables. A shared host gives each client's commands those of that client. */
+import type { ProcessAttributes } from "@unified-exec/core/ProcessBackend"
+import { getPriority, setPriority } from "node:os"
+import { attempt } from "../os/errors.ts"
+import { findProgram } from "../os/paths.ts"
+import { readProc } from "../os/proc.ts"
+import type { Launch } from "../os/Starter.ts"
+import { helperEnvironment } from "./helper.ts"
+import { wrapInShell } from "./wrapInShell.ts"
+
+/** Linux's name for each limit, its flag for bash's `ulimit`, and that flag's unit. The limit on locks is the tree's mark. */
+const LIMITS = [
+  ["cpu time", "t", 1n],
+  ["file size", "f", 1024n],
+  ["data size", "d", 1024n],
+  ["stack size", "s", 1024n],
+  ["core file size", "c", 1024n],
+  ["processes", "u", 1n],
+  ["open files", "n", 1n],
+  ["locked memory", "l", 1024n],
+  ["address space", "v", 1024n]
+] as const
+
+/** It needs no native module, since clients have none. So without `/proc` there are no limits. */
+export const ownAttributes = (): ProcessAttributes => {
+  const [limits, status] = ["limits", "status"].map((name) => attempt(() => readProc(`self/${name}`)) ?? "")
+  const limitOf = (name: string) => {
+    const [, soft, hard] = new RegExp(`^Max ${name} +(\\w+) +(\\w+)`, "m").exec(limits ?? "") ?? []
+    return soft && hard ? [[name, { soft, hard }] as const] : []
+  }
+  // Node reads the mask by setting it, which another thread could see.
+  const [, umask] = /^Umask:\s+(\d+)/m.exec(status ?? "") ?? []
+  return {
+    umask: umask === undefined ? process.umask() : parseInt(umask, 8),
+    niceness: getPriority(),
+    limits: Object.fromEntries(LIMITS.flatMap(([name]) => limitOf(name)))
+  }
+}
+
+export const withAttributes = (launch: Launch, wanted: ProcessAttributes | undefined): Launch => {
+  if (wanted === undefined) return launch
+  // The host raises its own priority, since `nice` would complain in the command's output if the kernel refused.
+  if (wanted.niceness < getPriority()) attempt(() => setPriority(wanted.niceness))
+  const own = ownAttributes()
+  const steps = LIMITS.flatMap(([name, flag, unit]) => {
+    const [limit, current] = [wanted.limits[name], own.limits[name]]
+    if (limit === undefined || (limit.soft === current?.soft && limit.hard === current.hard)) return []
+    const [soft, hard] = [limit.soft, limit.hard].map((value) =>
+      /^\d+$/.test(value) ? BigInt(value) / unit : "unlimited"
+    )
+    return [`ulimit -${flag} ${hard}; ulimit -S -${flag} ${soft} || ulimit -S -${flag} hard`]
+  })
+  if (wanted.umask !== own.umask) steps.push(`umask ${wanted.umask.toString(8)}`)
+  const nice = wanted.niceness > own.niceness ? findProgram("nice", helperEnvironment()["PATH"]) : undefined
+  const niced = nice ? { ...launch, argv: [nice, "-n", `${wanted.niceness - own.niceness}`, ...launch.argv] } : launch
+  return steps.length === 0 ? niced : wrapInShell(niced, `{ ${steps.join("; ")}; } 2>/dev/null; exec "$@"`)
+}

@@ -1,0 +1,60 @@
+/**
+ * Finds git's directories by what no sandboxed command can change. So one command cannot hide a repository from the
+ * next. These throw where a directory cannot be read, since a command may have taken its rights away to hide it.
+ */
+import { readdirSync, readFileSync, statSync } from "node:fs"
+import { basename, dirname, join } from "node:path"
+import { errorCode } from "../os/errors.ts"
+import { absolute } from "../os/paths.ts"
+import { placeToGuard } from "./placeholder.ts"
+
+const unlessMissing = <A>(call: () => A): A | undefined => {
+  try {
+    return call()
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR"].includes(errorCode(error) ?? "")) return undefined
+    throw error
+  }
+}
+
+const statOf = (path: string) => unlessMissing(() => statSync(path))
+
+const configOf = (git: string): string =>
+  statOf(join(git, "config"))?.isFile() ? readFileSync(join(git, "config"), "utf8") : ""
+
+const isRepository = (path: string): boolean =>
+  (basename(path) === ".git" && statOf(path)?.isDirectory() === true) ||
+  /^\s*repositoryformatversion\s*=/im.test(configOf(path)) ||
+  ["HEAD", "objects"].every((name) => statOf(join(path, name)) !== undefined)
+
+const directoriesIn = (path: string): Array<string> =>
+  (unlessMissing(() => readdirSync(path, { withFileTypes: true })) ?? [])
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => join(path, name))
+
+const withSubmodules = (path: string): Array<string> =>
+  isRepository(path) ? [path, ...withSubmodules(join(path, "modules"))] : directoriesIn(path).flatMap(withSubmodules)
+
+/** The repository of this directory, bare or not, and those of its submodules. */
+export const repositoriesIn = (directory: string): Array<string> =>
+  [join(directory, ".git"), directory].filter(isRepository).flatMap(withSubmodules)
+
+/** The path that a repository's config has under this key, if it has one. */
+export const configuredPath = (git: string, key: string, base: string): Array<string> => {
+  const path = new RegExp(String.raw`^\s*${key}\s*=\s*"?([^"\n]+?)"?\s*$`, "im").exec(configOf(git))?.[1]
+  return path === undefined ? [] : [absolute(base, path)]
+}
+
+export const configuredHooks = (git: string): Array<string> =>
+  configuredPath(git, "hookspath", dirname(git)).map(placeToGuard)
+
+/** The files and directories that decide what git runs. */
+export const sensitiveIn = (git: string): Array<string> =>
+  [
+    ...["hooks", "config", "config.worktree"].map((name) => join(git, name)),
+    ...directoriesIn(join(git, "worktrees")).flatMap((tree) => [
+      join(tree, "commondir"),
+      join(tree, "config.worktree")
+    ]),
+    ...configuredHooks(git)
+  ].filter((path) => statOf(path) !== undefined)
