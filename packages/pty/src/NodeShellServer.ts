@@ -12,6 +12,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type * as Scope from "effect/Scope"
 import { InvalidInput, type SpawnFailed } from "@unified-exec/core/Errors"
+import { ShellHost } from "@unified-exec/core/ShellHost"
 import * as ShellServer from "@unified-exec/core/ShellServer"
 import { realpathSync } from "node:fs"
 import { resolve } from "node:path"
@@ -59,20 +60,28 @@ export const make = Effect.fnUntraced(function* (
   yield* preload
 
   // A cluster must know the port before there is a server, so connections wait for that.
-  const ready = yield* Deferred.make<ShellServer.ShellServer>()
+  const ready = yield* Deferred.make<{
+    readonly server: ShellServer.ShellServer
+    readonly host: ShellHost["Service"]
+  }>()
   const serve: ShellServer.ShellServer["serve"] = (...connection) =>
-    Effect.flatMap(Deferred.await(ready), (server) => server.serve(...connection))
-  const path = socket === undefined ? undefined : yield* listenOnSocket(serve, socket)
+    Effect.flatMap(Deferred.await(ready), ({ server }) => server.serve(...connection))
+  const hasTenants = Deferred.await(ready).pipe(
+    Effect.flatMap(({ host }) => host.tenants),
+    Effect.map((tenants) => tenants.length > 0)
+  )
+  const path = socket === undefined ? undefined : yield* listenOnSocket(serve, socket, hasTenants)
   const url = listen && (yield* listenOnWebSocket(serve, { ...listen, tokens: yield* tokensOf(listen) }))
   const cluster = options.cluster && (yield* connect(options.cluster, url))
 
   const secrets = [path, path && `${path}.lock`, listen?.tokenFile, ...(cluster?.files ?? []), ...(options.hide ?? [])]
   const hide = secrets.flatMap((secret) => (secret ? [resolve(secret)] : []))
+  const services = yield* Layer.build(NodeShellHost.layer({ ...options, hide }))
   const server = yield* Effect.provideContext(
     ShellServer.make({ lease, workspace: { cwd, passEnv, sandbox }, realPath, cluster: cluster?.join }),
-    yield* Layer.build(NodeShellHost.layer({ ...options, hide }))
+    services
   )
-  yield* Deferred.succeed(ready, server)
+  yield* Deferred.succeed(ready, { server, host: Context.get(services, ShellHost) })
   return {
     addresses: [path, url].filter((address) => address !== undefined),
     awaitIdle: server.awaitIdle,

@@ -101,8 +101,15 @@ it.live("makes its socket again when its directory has been cleaned", () =>
       tty: true,
       ...prompt
     })
-    rmSync(join(socket, ".."), { recursive: true })
-    yield* eventually(() => existsSync(socket))
+    // One with no tenant does not, though it has as many chances.
+    const unused = join(yield* scratch, "unused/host.sock")
+    yield* NodeShellServer.make({ socket: unused })
+    rmSync(join(unused, ".."), { recursive: true })
+    for (const _ of [1, 2, 3]) {
+      rmSync(join(socket, ".."), { recursive: true })
+      yield* eventually(() => existsSync(socket))
+    }
+    assert.isFalse(existsSync(join(unused, "..")))
     const { shell } = yield* NodeRemoteShell.make({ socket, tenant: "a" })
     assert.strictEqual(codeOf(yield* shell.poll(id, { until: Until.idle(0) })), "running")
   })

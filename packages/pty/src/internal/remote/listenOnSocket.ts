@@ -21,7 +21,8 @@ const CHECK_INTERVAL = 100
 
 export const listenOnSocket = Effect.fnUntraced(function* (
   serve: ShellServer["serve"],
-  given: string
+  given: string,
+  hasTenants: Effect.Effect<boolean>
 ): Effect.fn.Return<string, InvalidInput, Scope.Scope> {
   const path = yield* privateSocketPath(given)
   const fork = yield* FiberSet.makeRuntime()
@@ -29,9 +30,11 @@ export const listenOnSocket = Effect.fnUntraced(function* (
   const isServed = yield* ScopedRef.fromAcquire(bind(path, accept))
 
   // Its directory may be cleaned while sessions run. If another host has taken the path, this one waits for it to go.
+  // A host with nothing to lose stays out of the way of whoever is removing the directory.
   const bindAgain = ScopedRef.set(isServed, Effect.succeed(constFalse)).pipe(
     Effect.andThen(privateSocketPath(path)),
     Effect.andThen(ScopedRef.set(isServed, bind(path, accept))),
+    Effect.when(hasTenants),
     Effect.ignore
   )
   yield* realSleep(CHECK_INTERVAL).pipe(
