@@ -22,7 +22,8 @@ const FILES = {
     '[ "$NESTED" ] || touch'
   ),
   ".bash_profile": ". ~/.bashrc",
-  ".zshrc": `HISTFILE=~/.zsh_history HISTSIZE=50000 SAVEHIST=50000; setopt share_history; PS1='rc$ '
+  ".zshrc": `HISTFILE=~/.zsh_history HISTSIZE=50000 SAVEHIST=50000; setopt share_history no_unset
+set_prompt() { PS1='rc$ '; }; precmd_functions+=(: set_prompt)
 export GIT_PAGER='less -+F'`,
   ".vimrc": "set nocompatible | let g:mine = 'from vimrc'",
   ".pythonrc": "mine = 'from pythonrc'",
@@ -198,6 +199,14 @@ describe.each(["bash", "zsh", "cd . && bash", "cd . && zsh"])("our defaults in %
       const lines = ["true", "export GIT_PAGER=head", ". /dev/null", "echo $GIT_PAGER"]
       const { text } = yield* converse(shell, cmd, lines)
       assert.strictEqual(text.trimStart(), `rc$ ${lines.join("\nrc$ ")}\nhead\nrc$ `)
+    })
+  )
+
+  test(
+    "hold from the first line on",
+    withShell(function* (shell) {
+      yield* livedInHome()
+      assert.include((yield* converse(shell, cmd, ['echo "done!" "a!!" # comment'])).text, "\ndone! a!!\n")
     })
   )
 

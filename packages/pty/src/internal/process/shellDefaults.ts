@@ -39,9 +39,12 @@ export const BASH_VARIABLES: Environment = {
 /** Without `rcs`, zsh saves no history as it exits. The other options make it read a line as bash does. */
 const ZSH_OPTIONS = "no_rcs interactive_comments no_bang_hist no_equals no_nomatch no_correct no_correct_all"
 
+/** `no_bang_hist` comes too late for the first line. These take the place of `!` and `^` at once. */
+const ZSH_HISTCHARS = "HISTCHARS::=\x1c\x1f#"
+
 /** It runs before each prompt, and with each line as its argument. Only the shells that a line starts get the mailbox. */
 const ZSH_HOOK = `{
-  setopt ${ZSH_OPTIONS}; ${APPLY_DEFAULTS}; ${ifReadsUsersFiles("${1-}")}
+  setopt ${ZSH_OPTIONS}; : "\${${ZSH_HISTCHARS}}"; ${APPLY_DEFAULTS}; ${ifReadsUsersFiles("${1-}")}
   export MAILCHECK=-1 MAILPATH=\${1+\${UNIFIED_EXEC_MAILPATH-}}
 } 2>/dev/null`
 const ZSH_HOOK_LISTS = ["precmd_functions", "zshaddhistory_functions"]
@@ -53,8 +56,9 @@ ${ZSH_HOOK_LISTS.map((list) => `${list}+=(__ue_defaults)`).join(" ")}`
 /** The same for any other, as an expansion that gives no text. */
 const ADD_ZSH_HOOK_BY_EXPANSION = [
   ...ZSH_OPTIONS.split(" ").map((option) => `options[${option}]::=on`),
+  ZSH_HISTCHARS,
   "functions[__ue_defaults]::=$UNIFIED_EXEC_ZSH_HOOK",
-  ...ZSH_HOOK_LISTS.map((list) => `${list}[$#${list}+1]::=__ue_defaults`)
+  ...ZSH_HOOK_LISTS.map((list) => `${list}[\${(w)#${list}-}+1]::=__ue_defaults`)
 ]
   .map((assignment) => `\${\${${assignment}}+}`)
   .join("")
