@@ -148,7 +148,7 @@ it.live.skipIf(!has("tmux"))(
   "a shell inside tmux, which resumes what is stopped, starts nothing more",
   patiently(function* (shell) {
     const cwd = yield* workspace
-    const cmd = `tmux -f /dev/null -S ${join(yield* scratch, "socket")} new bash`
+    const cmd = `tmux -f /dev/null -S ${join(yield* scratch, "socket")} new bash -i`
     const { id } = yield* shell.exec({ cmd, cwd, tty: true, until: Until.pattern("[$#] "), wait })
     yield* shell.send(id, { input: "sh work; touch ran\n" })
     yield* Effect.andThen(awaitReady(cwd), shell.kill(id))

@@ -1,7 +1,6 @@
 /** Input does what a person's keyboard and paste would. */
 import { assert, describe, it } from "@effect/vitest"
 import { Until } from "@unified-exec/core"
-import { spawnSync } from "node:child_process"
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { has, prompt, ready, scratch, wait, withShell } from "./support.ts"
@@ -79,8 +78,8 @@ it.live.skipIf(!has("zsh"))(
   })
 )
 
-// Earlier versions have no line editor that indents. A name on the PATH may be a shim with nothing behind it.
-it.live.skipIf(spawnSync("python3.13", ["-V"]).status !== 0)(
+// Earlier versions have no line editor that indents.
+it.live.skipIf(!has("python3.13"))(
   "Python 3.13 defines an indented function",
   withShell(function* (shell) {
     const { id } = yield* shell.exec({ cmd: "python3.13 -q", env: { HOME: yield* scratch }, tty: true, ...prompt })
