@@ -6,7 +6,7 @@
  * input is not the terminal, but a few lines that each start the loop again.
  */
 
-export const DRIVER_VARIABLE = "UNIFIED_EXEC_DRIVER"
+const DRIVER_VARIABLE = "UNIFIED_EXEC_DRIVER"
 
 /** A command lies between these. What comes before it, such as the terminal's answer to a query, is dropped. */
 const FRAME_START = "\x1d"

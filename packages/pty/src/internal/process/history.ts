@@ -44,7 +44,7 @@ exec(globals().pop("__ue_startup")())
 /** Neither has vim. It reads this in place of the user's file, so this reads that. */
 const VIM_STARTUP = `if !empty($UNIFIED_EXEC_VIMINIT)
   execute $UNIFIED_EXEC_VIMINIT
-elseif 1
+else
   let s:config = empty($XDG_CONFIG_HOME) ? $HOME . '/.config' : $XDG_CONFIG_HOME
   let s:files = has('nvim') ? [stdpath('config') . '/init.lua', stdpath('config') . '/init.vim'] : [$HOME . '/.vimrc', $HOME . '/.vim/vimrc', s:config . '/vim/vimrc']
   if empty(filter(s:files, 'filereadable(v:val)'))
