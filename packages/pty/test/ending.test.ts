@@ -58,7 +58,10 @@ describe("a kill lets the program clean up, and starts nothing more", () => {
     ["bash", "zsh -f", "bash"],
     ["dash", "bash"],
     ["bash", "trap '' HUP"],
-    ["bash", "trap : HUP TERM"]
+    ["bash", "trap : HUP TERM"],
+    // This holds dash in the state that ksh has for a moment as it starts a job.
+    ["dash", "trap : TTOU"],
+    ["bash", "dash", "trap : TTOU"]
   ] as const) {
     it.live.skipIf(![cmd, ...first].every((line) => line.startsWith("trap") || has(line.split(" ")[0] ?? "")))(
       `in ${[cmd, ...first].join(", then ")}`,

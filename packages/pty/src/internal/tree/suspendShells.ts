@@ -23,6 +23,13 @@ const has = (mask: number | undefined, signal: NodeJS.Signals): boolean => ((mas
 
 const hasJobControl = ({ pid, group, ignoredSignals }: Row): boolean => pid === group && has(ignoredSignals, "SIGTTOU")
 
+/**
+ * ksh stops ignoring SIGTTOU while it starts a job, and the job can be well under way before ksh runs again. A program
+ * that takes the terminal by itself, such as a nested shell, has to ignore that signal.
+ */
+const hasForegroundJob = ({ pid, group, foreground }: Row, children: ReadonlyArray<Row>): boolean =>
+  pid === group && foreground !== group && children.some((child) => child.pid === foreground && !hasJobControl(child))
+
 export const isInteractiveShell = (row: Row): boolean => row.isShell === true && hasJobControl(row)
 
 /** When it exits, the kernel hangs up the terminal's foreground job. */
@@ -40,10 +47,11 @@ const isAtPrompt = ({ pid, group, foreground }: Row, children: ReadonlyArray<Row
 const lastSignalsFor = (
   shell: Row,
   children: ReadonlyArray<Row>,
+  isInteractive: boolean,
   signal: NodeJS.Signals
 ): ReadonlyArray<NodeJS.Signals> | undefined => {
   const { ignoredSignals, caughtSignals } = shell
-  if (hasJobControl(shell)) {
+  if (isInteractive) {
     if (has(ignoredSignals, "SIGHUP")) return []
     // Resuming lets it run its exit trap. But any earlier command may have left a trap that would go on with the line.
     return isAtPrompt(shell, children) ? ["SIGHUP", "SIGCONT"] : ["SIGKILL"]
@@ -65,12 +73,13 @@ export const suspendShell = (
   if (shell.isShell !== true) return undefined
   const { pid, started, caughtSignals } = shell
   const children = members.filter(({ parent }) => parent === pid)
-  const lastSignals = lastSignalsFor(shell, children, signal)
+  const isInteractive = hasJobControl(shell) || hasForegroundJob(shell, children)
+  const lastSignals = lastSignalsFor(shell, children, isInteractive, signal)
   if (lastSignals === undefined) return undefined
 
   sendSignal(pid, "SIGSTOP")
   // If its parent resumes it, as tmux does, it acts on this first. With no handler, it might die before it had stopped.
-  const exitSignal = hasJobControl(shell) ? "SIGHUP" : "SIGTERM"
+  const exitSignal = isInteractive ? "SIGHUP" : "SIGTERM"
   if (has(caughtSignals, exitSignal)) sendSignal(pid, exitSignal)
   return { pid, started, lastSignals, diesOfSignal: !has(shell.ignoredSignals, signal) && !has(caughtSignals, signal) }
 }
