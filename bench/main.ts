@@ -1,6 +1,5 @@
 /** Usage: pnpm bench [--codex] [--json] [--publish] [job ...] */
 import { fork } from "node:child_process"
-import { readFileSync, writeFileSync } from "node:fs"
 import { cpus, release, totalmem } from "node:os"
 import { parseArgs } from "node:util"
 import { awkwardStall, awkwardTime, searchFrames } from "./jobs/awkward.ts"
@@ -11,16 +10,14 @@ import { crowdedMachine, largeHost, mcpServer, roundTrip, sandbox, shortCommand,
 import { guessedPrompts } from "./jobs/prompts.ts"
 import { clusterCall, failover, keystroke, remoteCall, remoteFollow } from "./jobs/remote.ts"
 import { spawnerFlood, spawnerShort } from "./jobs/spawner.ts"
-import { everydayTasks } from "./jobs/tasks.ts"
 import { manyWatched, shellCommand, wholeResult } from "./jobs/waits.ts"
 import { longFlood, pipeFlood, search, terminalFlood } from "./jobs/throughput.ts"
 import { CODEX_VERSION, enterCodexNamespace } from "./peers/codexInstall.ts"
 import { type Result, runJob } from "./support/Job.ts"
-import { chart, markdown } from "./support/report.ts"
+import { markdown, replaceInPage } from "./support/report.ts"
 
 /** These are on the page of figures. */
 const COMPARISONS = [
-  everydayTasks,
   shortCommand,
   roundTrip,
   pipeFlood,
@@ -110,16 +107,6 @@ for (const job of (flags.publish ? COMPARISONS : JOBS).filter(
 if (flags.json) console.log(JSON.stringify({ machine, results }, undefined, 2))
 
 if (flags.publish) {
-  const page = new URL("../docs/performance.md", import.meta.url)
-  const figures = [`Measured on ${machine}.`, ...results.map((result) => markdown({ ...result, targets: [] }))].join(
-    "\n\n"
-  )
-  writeFileSync(
-    page,
-    readFileSync(page, "utf8").replace(
-      /(?<=<!-- figures -->).*(?=<!-- end of figures -->)/s,
-      () => `\n\n${figures}\n\n`
-    )
-  )
-  writeFileSync(new URL("../docs/benchmark.svg", import.meta.url), chart(results))
+  const figures = [`Measured on ${machine}.`, ...results.map((result) => markdown({ ...result, targets: [] }))]
+  replaceInPage("figures", figures.join("\n\n"))
 }

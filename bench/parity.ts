@@ -1,6 +1,6 @@
 /** Makes the same calls to Codex and to our MCP server and compares the replies. Then has Codex use our server. */
 import assert from "node:assert/strict"
-import { startCodex } from "./peers/codex.ts"
+import { type Codex, startCodex } from "./peers/codex.ts"
 import { enterCodexNamespace } from "./peers/codexInstall.ts"
 import { server, startMcp } from "./peers/mcp.ts"
 import { sessionOf, type ToolPeer } from "./peers/ToolPeer.ts"
@@ -77,7 +77,7 @@ const converse = async (peer: ToolPeer, [exec, ...writes]: Conversation): Promis
 
 enterCodexNamespace()
 await using codex = await startCodex()
-await using ours = await startMcp()
+await using ours = await startMcp({ flags: ["--format", "codex"] })
 
 for (const conversation of SAME) {
   assert.equal(await converse(ours, conversation), await converse(codex, conversation), JSON.stringify(conversation))
@@ -91,14 +91,25 @@ for (const [conversation, difference] of CHOSEN) {
   assert.doesNotMatch(theirs, difference)
 }
 
-await using client = await startCodex(
-  {
-    "mcp_servers.shell.command": server.command,
-    "mcp_servers.shell.args": server.args,
-    "mcp_servers.shell.required": true
-  },
-  "mcp__shell"
-)
-const { text } = await client.call("exec_command", { cmd: 'read -p "$((6 * 7))? "', tty: true })
-assert.match(text, /Wait ended: input.*42\? /s)
+const withOurServer = (model: string, ...flags: ReadonlyArray<string>): Promise<Codex> =>
+  startCodex({
+    namespace: "mcp__shell",
+    config: {
+      model,
+      "mcp_servers.shell.command": server.command,
+      "mcp_servers.shell.args": [...server.args, ...flags],
+      "mcp_servers.shell.required": true
+    }
+  })
+
+await using direct = await withOurServer("gpt-5.5")
+const { text } = await direct.call("exec_command", { cmd: 'read -p "$((6 * 7))? "', tty: true })
+assert.match(text, /waits for input.*42\? /s)
 console.log(`\nCodex ran a command through our server:\n${text}`)
+
+await using fromCode = await withOurServer("gpt-6-sol", "--format", "codex")
+const printed = await fromCode.runCode(`
+  const { output, exit_code } = (await tools.mcp__shell__exec_command({ cmd: "echo $((6 * 7)); exit 3" })).structuredContent
+  text(JSON.stringify({ output, exit_code }))`)
+assert.match(printed, /{"output":"42\\n","exit_code":3}$/)
+console.log(`\nCodex read our result from code:\n${printed}`)

@@ -25,14 +25,14 @@ it.live("a model drives a prompt through the toolkit, and mends its own mistake"
         Effect.sync((): Array<Response.PartEncoded> => {
           assert.deepStrictEqual(
             tools.map((tool) => Tool.getJsonSchema(tool)["required"]),
-            [["cmd"], ["session_id"], [], ["session_id"], ["session_id"], [], ["session_id"]]
+            [["cmd"], ["session_id"], [], ["session_id"], ["session_id"], [], ["session_ids"]]
           )
           results = prompt.content
             .flatMap((message) => (message.role === "tool" ? message.content : []))
             .flatMap((part) =>
               part.type === "tool-result" ? [`${part.isFailure ? "failed" : "ok"}: ${String(part.result)}`] : []
             )
-          const [name, params] = calls(Number(/session ID (\d+)/.exec(results[0] ?? "")?.[1]))[results.length] ?? []
+          const [name, params] = calls(Number(/session (\d+)/i.exec(results[0] ?? "")?.[1]))[results.length] ?? []
           return [
             name
               ? { type: "tool-call", id: `call ${results.length}`, name, params }
@@ -42,9 +42,9 @@ it.live("a model drives a prompt through the toolkit, and mends its own mistake"
     })
 
     assert.strictEqual(yield* Effect.provideService(agent("Greet Ada"), LanguageModel.LanguageModel, model), "Greeted.")
-    assert.match(results[0] ?? "", /^ok: .*session ID \d+.*Wait ended: input\nOutput:\nName\? $/s)
+    assert.match(results[0] ?? "", /^ok: Session \d+ waits for input.*\nName\? $/)
     assert.match(results[1] ?? "", /^failed: Invalid arguments: .*session_id/)
-    assert.match(results[2] ?? "", /^ok: .*code 0.*Hello Ada\n$/s)
+    assert.match(results[2] ?? "", /^ok: Exit 0.*Hello Ada\n$/s)
   })
 )
 

@@ -15,7 +15,7 @@ import { bashTool } from "./anthropic.ts"
 import { functionTools, localShell, sandboxSession } from "./openai.ts"
 import { shellTools } from "./vercel.ts"
 
-const sessionIn = (history: unknown) => Number(/session ID (\d+)/.exec(JSON.stringify(history))?.[1])
+const sessionIn = (history: unknown) => Number(/session (\d+)/i.exec(JSON.stringify(history))?.[1])
 
 const askName = { cmd: "read -p 'Name? ' name; echo Hello $name", tty: true }
 const answer = (history: unknown) => ({ session_id: sessionIn(history), chars: "you\n", yield_time_ms: 30_000 })
@@ -65,8 +65,8 @@ describe("Vercel's AI SDK", () => {
         })
         return generateText({ model, tools: shellTools({ tools, callTool }), prompt: "Go.", stopWhen: isStepCount(5) })
       })
-      assert.match(String(steps[1]?.toolResults[0]?.output), /Wall time: 60.0.*Process running/s)
-      assert.strictEqual(yield* Clock.currentTimeMillis, 70_000)
+      assert.strictEqual(steps[1]?.toolResults[0]?.output, "Session 1000 is running after 60 s")
+      assert.strictEqual(yield* Clock.currentTimeMillis, 180_000)
     }).pipe(Effect.provide(TestShell.layer({ build: () => Effect.sleep("10 minutes") })), TestShell.run)
   )
 })

@@ -62,7 +62,7 @@ const tryInstall = (
   ])
   assert.match(
     run(project, "node_modules/.bin/unified-exec", "run", "--tty", "echo installed"),
-    /code 0.*Output:\ninstalled\n/s
+    /^Exit 0.*\ninstalled\n/
   )
   writeFileSync(join(project, "cluster.ts"), clusterHost(from))
   assert.match(run(project, process.execPath, "cluster.ts"), /npm install @effect\/sql-sqlite-node/)

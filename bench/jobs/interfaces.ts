@@ -14,7 +14,7 @@ import { repeat, time } from "../support/stats.ts"
 
 type Call = (name: string, args: Record<string, unknown>) => Promise<string>
 
-const idIn = (reply: string): number => Number(/session ID (\d+)/.exec(reply)?.[1])
+const idIn = (reply: string): number => Number(/session (\d+)/i.exec(reply)?.[1])
 
 /** A test runner's log, with colours and some text that is not ASCII. */
 const logOf = (lines: number): string =>
@@ -42,8 +42,8 @@ const featuresOf = async (call: Call, directory: string, size: number): Promise<
   const waiting = await repeat(3 * size, idle)
 
   return {
-    [`A command with ${lines} lines`]: timed("exec_command", { cmd: `cat ${log}` }, /code 0/),
-    [`${lines} lines on a terminal`]: timed("exec_command", { cmd: `cat ${log}`, tty: true }, /code 0/),
+    [`A command with ${lines} lines`]: timed("exec_command", { cmd: `cat ${log}` }, /^Exit 0/),
+    [`${lines} lines on a terminal`]: timed("exec_command", { cmd: `cat ${log}`, tty: true }, /^Exit 0/),
     [`A REPL's ${20 * size} lines`]: timed(
       "write_stdin",
       { session_id: repl, chars: `print("a\\n" * ${20 * size})\n` },
@@ -68,11 +68,11 @@ const featuresOf = async (call: Call, directory: string, size: number): Promise<
     [`Waiting on ${waiting.length} sessions`]: timed(
       "wait_sessions",
       { session_ids: waiting, wait_for: "x", yield_time_ms: 0 },
-      /Nothing/
+      /is running/
     ),
     [`Killing ${3 * size} processes`]: async () => {
       const session_id = await start(`${"sleep 600 & ".repeat(3 * size)} echo up; wait`, { wait_for: "up" })
-      return timed("kill_session", { session_id }, /code 143/)()
+      return timed("kill_session", { session_id }, /killed/)()
     }
   }
 }

@@ -36,7 +36,7 @@ export const shortCommand: Job = {
       execa: silent(withExeca),
       ChildProcessSpawner: silent(withEffectSpawner),
       ...(await throughTools(cleanup, (peer) =>
-        batch(3, () => netTime(peer, "exec_command", { cmd: "true", login: false }, /exited with code 0/))
+        batch(3, () => netTime(peer, "exec_command", { cmd: "true", login: false }, /^Exit 0|exited with code 0/))
       ))
     }
   },

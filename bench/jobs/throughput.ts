@@ -20,7 +20,11 @@ const throughPeer = (cmd: string, tty: boolean, bytes: number) => (peer: ToolPee
     peer,
     "exec_command",
     { cmd, tty, login: false, yield_time_ms: wait, max_output_tokens: 100 },
-    new RegExp(`exited with code 0\nOriginal token count: ${Math.ceil(bytes / 4)}\n`)
+    // Codex counts all the bytes, and we count those that the reply leaves out.
+    new RegExp(
+      `exited with code 0\nOriginal token count: ${Math.ceil(bytes / 4)}\n|^Exit 0.*\\d{${String(bytes).length - 1},} bytes omitted`,
+      "s"
+    )
   )
 
 export const pipeFlood: Job = {

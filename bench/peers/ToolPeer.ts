@@ -6,8 +6,24 @@ export interface Answer {
   readonly elapsed: number
 }
 
+export interface ToolCall {
+  readonly name: string
+  readonly arguments: Readonly<Record<string, unknown>>
+}
+
+/** Where a peer's commands run. */
+export interface Place {
+  readonly cwd?: string
+  readonly env?: Readonly<Record<string, string>>
+}
+
 /** Something that serves `exec_command` and `write_stdin`. */
 export interface ToolPeer extends AsyncDisposable {
+  /** What a model is told. */
+  readonly tools: ReadonlyArray<{ readonly name: string; readonly description: unknown; readonly parameters: unknown }>
+  readonly instructions: string
+  /** Makes the calls of one turn at once, as frameworks do. */
+  readonly callAll: (calls: ReadonlyArray<ToolCall>) => Promise<ReadonlyArray<string>>
   readonly call: (name: string, args: Readonly<Record<string, unknown>>) => Promise<Answer>
 }
 
@@ -31,4 +47,4 @@ export const netTime = async (
   return elapsed - overhead
 }
 
-export const sessionOf = ({ text }: Answer): number => Number(/session ID (\d+)/.exec(text)?.[1])
+export const sessionOf = ({ text }: Answer): number => Number(/session (?:ID )?(\d+)/i.exec(text)?.[1])

@@ -1,4 +1,4 @@
-/** Drives the real Codex binary. A mock on the loopback plays the model, and answers each request with one tool call. */
+/** Drives the real Codex binary. A mock on the loopback plays the model, and answers each request with tool calls. */
 import { Schema } from "effect"
 import { spawn } from "node:child_process"
 import { once } from "node:events"
@@ -8,11 +8,19 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { text } from "node:stream/consumers"
 import { codexBinary } from "./codexInstall.ts"
-import type { ToolPeer } from "./ToolPeer.ts"
+import type { Place, ToolCall, ToolPeer } from "./ToolPeer.ts"
+
+const Definition = Schema.Struct({
+  name: Schema.optional(Schema.String),
+  description: Schema.optional(Schema.String),
+  parameters: Schema.optional(Schema.Unknown)
+})
 
 const Request = Schema.Struct({
+  tools: Schema.optional(Schema.Array(Definition)),
   input: Schema.Array(
     Schema.Struct({
+      call_id: Schema.optional(Schema.String),
       output: Schema.optional(
         Schema.Union([Schema.String, Schema.Array(Schema.Struct({ text: Schema.optional(Schema.String) }))])
       )
@@ -58,11 +66,18 @@ interface Turn {
   readonly response: ServerResponse
 }
 
-/** With a `namespace`, as in `mcp__name`, the calls go to an MCP server that `config` gives Codex. */
-export const startCodex = async (
-  config: Readonly<Record<string, unknown>> = {},
-  namespace?: string
-): Promise<ToolPeer> => {
+interface Options extends Place {
+  readonly config?: Readonly<Record<string, unknown>>
+  /** As in `mcp__name`. The calls then go to an MCP server that `config` gives Codex. */
+  readonly namespace?: string
+}
+
+export interface Codex extends ToolPeer {
+  /** Runs JavaScript that calls tools, as Codex's newer models do, and gives what it prints. */
+  readonly runCode: (source: string) => Promise<string>
+}
+
+export const startCodex = async ({ cwd, env, config = {}, namespace }: Options = {}): Promise<Codex> => {
   const binary = codexBinary()
   let asked = Promise.withResolvers<Turn>()
   const mock = createServer((request, response) => {
@@ -76,8 +91,8 @@ export const startCodex = async (
   const toml = Object.entries({ ...settings(typeof address === "object" ? address?.port : undefined), ...config })
   writeFileSync(join(home, "config.toml"), toml.map(([key, value]) => `${key} = ${JSON.stringify(value)}\n`).join(""))
   const codex = spawn(binary, ["exec", "--json", "--strict-config", "--ephemeral", "--skip-git-repo-check", "go"], {
-    cwd: home,
-    env: { PATH: process.env["PATH"], HOME: home, CODEX_HOME: home },
+    cwd: cwd ?? home,
+    env: { PATH: process.env["PATH"], HOME: home, ...env, CODEX_HOME: home },
     stdio: ["ignore", "ignore", "pipe"]
   })
   const complaints = text(codex.stderr)
@@ -90,12 +105,12 @@ export const startCodex = async (
 
   let turn = await nextTurn()
   let serial = 0
-  const answer = (item: object): void => {
+  const answer = (items: ReadonlyArray<object>): void => {
     const id = `response_${++serial}`
     const usage = { input_tokens: 0, output_tokens: 0, total_tokens: 0 }
     const events = [
       { type: "response.created", response: { id } },
-      { type: "response.output_item.done", item },
+      ...items.map((item) => ({ type: "response.output_item.done", item })),
       { type: "response.completed", response: { id, usage } }
     ]
     asked = Promise.withResolvers()
@@ -103,19 +118,40 @@ export const startCodex = async (
     turn.response.end(events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(""))
   }
 
+  const exchange = async (items: ReadonlyArray<object>): Promise<Array<string>> => {
+    const calls = items.map((item, index) => ({ ...item, call_id: `call_${serial}_${index}` }))
+    answer(calls)
+    turn = await nextTurn()
+    const { input } = decodeRequest(turn.body)
+    return calls.map(({ call_id }) => {
+      const output = input.findLast((item) => item.call_id === call_id)?.output ?? ""
+      return typeof output === "string" ? output : output.map((part) => part.text ?? "").join("")
+    })
+  }
+  const callAll = (calls: ReadonlyArray<ToolCall>): Promise<Array<string>> =>
+    exchange(
+      calls.map((call) => ({
+        type: "function_call",
+        namespace,
+        name: call.name,
+        arguments: JSON.stringify(call.arguments)
+      }))
+    )
+
   return {
+    tools: (decodeRequest(turn.body).tools ?? []).flatMap(({ name = "", description, parameters }) =>
+      ["exec_command", "write_stdin"].includes(name) ? { name, description, parameters } : []
+    ),
+    instructions: "",
+    callAll,
     call: async (name, args) => {
       const began = performance.now()
-      answer({ type: "function_call", call_id: `call_${serial}`, namespace, name, arguments: JSON.stringify(args) })
-      turn = await nextTurn()
-      const output = decodeRequest(turn.body).input.findLast((item) => item.output !== undefined)?.output ?? ""
-      return {
-        text: typeof output === "string" ? output : output.map((part) => part.text ?? "").join(""),
-        elapsed: turn.at - began
-      }
+      const [reply = ""] = await callAll([{ name, arguments: args }])
+      return { text: reply, elapsed: turn.at - began }
     },
+    runCode: async (input) => (await exchange([{ type: "custom_tool_call", name: "exec", input }])).join(""),
     [Symbol.asyncDispose]: async () => {
-      answer({ type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] })
+      answer([{ type: "message", role: "assistant", content: [{ type: "output_text", text: "done" }] }])
       await exited
       mock.close().closeAllConnections()
       rmSync(home, { recursive: true, force: true, maxRetries: 3 })

@@ -80,7 +80,7 @@ assert.match(turn.text, /\nFAILED\n$/)
 // Another conversation has sessions of its own, and an agent that may not use the tools keeps its bash.
 await converse("build")
 const other = await model.call(await model.next(), "list_sessions", {})
-assert.match(other.text, /^No sessions/)
+assert.match(other.text, /^Nothing is running$/)
 model.finish(other)
 await converse("explore")
 const explorer = await model.next()

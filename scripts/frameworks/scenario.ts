@@ -7,7 +7,7 @@ import { setTimeout } from "node:timers/promises"
 import { isAlive, pidsIn } from "../../soak/leftovers.ts"
 import type { Model, Turn } from "./model.ts"
 
-export const sessionIn = ({ text }: Turn): number => Number(/session ID (\d+)/.exec(text)?.[1] ?? assert.fail(text))
+export const sessionIn = ({ text }: Turn): number => Number(/session (\d+)/i.exec(text)?.[1] ?? assert.fail(text))
 
 export const eventually = async (what: string, holds: () => boolean | Promise<boolean>): Promise<void> => {
   for (let tries = 0; !(await holds()); tries++) await (tries < 600 ? setTimeout(100) : assert.fail(`Never: ${what}`))

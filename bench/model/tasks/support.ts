@@ -47,8 +47,8 @@ export const git = (directory: string, ...args: Array<string>): string => run(di
 
 export const initRepository = (directory: string): void => {
   git(directory, "init", "--initial-branch=main")
-  git(directory, "config", "user.name", "Sam Okafor")
-  git(directory, "config", "user.email", "sam@example.com")
+  git(directory, "config", "user.name", "dev")
+  git(directory, "config", "user.email", "dev@example.com")
 }
 
 export const commit = (directory: string, message: string, tree: Tree): void => {

@@ -7,11 +7,11 @@ import type * as Scope from "effect/Scope"
 import type { InvalidInput, SpawnFailed } from "./Errors.ts"
 import type { Monitor } from "./Monitor.ts"
 import type { JobSignal, Signal } from "./Request.ts"
-import type { Command } from "./SessionInfo.ts"
+import type { Address, Command, ProcessInfo } from "./SessionInfo.ts"
 import type { Surroundings } from "./Setup.ts"
 import type { ProcessExit } from "./Status.ts"
 
-export type { ProcessExit }
+export type { Address, ProcessExit }
 
 export interface Size {
   readonly cols: number
@@ -88,12 +88,29 @@ export interface ProcessTerminal {
   readonly mode?: Effect.Effect<TerminalMode> | undefined
 }
 
+/** What a command and its descendants are doing. */
+export interface Activity {
+  /** In milliseconds. Of this and the bytes written to any file, only the change between two readings counts. */
+  readonly cpuTime: number
+  readonly bytesWritten: number
+  /** The TCP addresses on which they listen. */
+  readonly listening: ReadonlyArray<Address>
+  /** One that does not listen is in a timed sleep, and so will go on by itself. */
+  readonly isSleeping: boolean
+  /** On a pipe: they wait for nothing but their stdin. */
+  readonly readsStdin: boolean
+}
+
 export interface Process {
   readonly pid: number
   /** Names this process and its descendants in `occupiedTrees`. */
   readonly tree: number
   /** A cheap guess at whether the command has left jobs behind. If so, the reply that tells of its exit looks at its tree. */
   readonly mayHaveJobs?: (() => boolean) | undefined
+  /** Its living processes, parents first. */
+  readonly members?: Effect.Effect<ReadonlyArray<ProcessInfo>> | undefined
+  /** Without this, no port is found, and a command is quiet when it prints nothing. */
+  readonly activity?: Effect.Effect<Activity> | undefined
   /** Done after the output that the process itself wrote has been delivered. */
   readonly exited: Deferred.Deferred<ProcessExit, ProcessFault>
   /** Done after the last output. Descendants can keep the output open long after the exit. */

@@ -28,6 +28,7 @@ import { LimitOptions } from "./Limits.ts"
 import { Pause } from "./Pause.ts"
 import { policiesWith, type Rules } from "./Policy.ts"
 import type { Workspace } from "./ProcessBackend.ts"
+import { ToolFormat } from "./Setup.ts"
 import type { Tenant } from "./ShellHost.ts"
 import { UnifiedExec } from "./UnifiedExec.ts"
 
@@ -48,6 +49,8 @@ export interface Options extends Workspace {
   readonly profile?: boolean | undefined
   /** How long a call waits for a lost connection to come back. The default is 10 seconds, and 20 in a cluster. */
   readonly patience?: Duration.Input | undefined
+  /** How this client's tools wait and reply. The default is "compact". */
+  readonly format?: ToolFormat | undefined
   /** These lower the host's. All other limits belong to the host. */
   readonly limits?: Pick<LimitOptions, "maxPollWait" | "maxOutputTokens"> | undefined
 }
@@ -62,6 +65,7 @@ const validate = validator(
     policy: Schema.optional(Schema.Unknown),
     profile: Schema.optional(Schema.Boolean),
     patience: Schema.optional(Time),
+    format: Schema.optional(ToolFormat),
     limits: Schema.optional(
       Schema.Struct({
         maxPollWait: LimitOptions.fields.maxPollWait,
@@ -117,7 +121,8 @@ export const make = Effect.fnUntraced(function* (
 
   const { maxOutputTokens, maxPollWait } = limits
   const own = { maxOutputTokens, maxPollWait: maxPollWait === undefined ? undefined : millis(maxPollWait) }
-  return { pause, shell: makeRemoteShell({ caller, losses, setup: link.first.setup, limits: own, profile }) }
+  const setup = { ...link.first.setup, format: valid.format }
+  return { pause, shell: makeRemoteShell({ caller, losses, setup, limits: own, profile }) }
 })
 
 export const layer = (transport: Transport, options?: Options): Layer.Layer<UnifiedExec | Pause, ConnectError> =>

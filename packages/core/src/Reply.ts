@@ -2,7 +2,7 @@
 import * as Schema from "effect/Schema"
 import { Notice } from "./Notice.ts"
 import { Screen } from "./Screen.ts"
-import { SessionId } from "./SessionInfo.ts"
+import { Address, ProcessInfo, SessionId } from "./SessionInfo.ts"
 import { Status } from "./Status.ts"
 
 /**
@@ -17,6 +17,8 @@ export const WaitEnd = Schema.Literals([
   "failed",
   "pattern",
   "idle",
+  "listening",
+  "quiet",
   "superseded"
 ])
 export type WaitEnd = typeof WaitEnd.Type
@@ -25,6 +27,9 @@ export type WaitEnd = typeof WaitEnd.Type
 const repeatable = { repeated: Schema.optionalKey(Schema.Literal(true)) }
 
 const earlier = { earlier: Schema.optionalKey(Schema.Literal(true)) }
+
+/** With `listLeftovers`: what lives on. */
+const leftovers = { processes: Schema.optionalKey(Schema.Array(ProcessInfo)) }
 
 const NumberedLine = Schema.Struct({ number: Schema.Int, text: Schema.String })
 
@@ -37,9 +42,9 @@ export const Note = Schema.TaggedUnion({
   /** Input that will never arrive, because of Ctrl-C, an exit or a closed stdin. */
   InputDropped: { bytes: Schema.Int },
   /** The command has exited, but processes that it started still hold its output. */
-  OutputHeld: {},
+  OutputHeld: leftovers,
   /** The command has exited, and jobs that it started live on with their output elsewhere. */
-  Background: {},
+  Background: leftovers,
   /** The call's pattern is not in the output. */
   NoMatch: {},
   /** After those in `commands`, the shell has started another. */
@@ -69,9 +74,13 @@ export const Reply = Schema.Struct({
   commands: Schema.optionalKey(Schema.Array(Schema.Struct({ code: Schema.Int, cwd: Schema.String, ...earlier }))),
   /** That shell's directory, if it has changed. */
   directory: Schema.optionalKey(Schema.String),
+  /** If the wait ended with `listening`: the addresses whose ports no reply has told. */
+  listening: Schema.optionalKey(Schema.Array(Address)),
   /** What a person would have read since the last reply. */
   text: Schema.String,
   gap: Schema.optionalKey(Gap),
+  /** How many lines `fold` has taken out of the text. */
+  foldedLines: Schema.optionalKey(Schema.Int),
   /** If `text` is a screen that differs little from the last reply's: the rows that do, and the cursor. */
   screenChange: Schema.optionalKey(Schema.Struct({ rows: Schema.Array(NumberedLine), cursor: Screen.fields.cursor })),
   /** What `findErrors` found, numbered as in the log. `earlier`: the line was part of an earlier, long reply. */

@@ -28,10 +28,16 @@ export type ResizeRequest = typeof ResizeRequest.Type
 export const PollRequest = Schema.Struct({
   /** The longest that the call waits. It is clamped to the limits, and never stops the process. */
   wait: Schema.optional(Time),
+  /** In place of `wait`: a deadline that is the same for every kind of call, from 0 up to `maxPollWait`. */
+  waitAtMost: Schema.optional(Time),
   /** Ends the wait early. Exit and the deadline always end it. */
   until: Schema.optional(Until),
   /** If the command has failed, the reply lists the first lines of its output that look like errors. */
   findErrors: Schema.optional(Schema.Boolean),
+  /** The reply that tells of the exit names the processes that live on. */
+  listLeftovers: Schema.optional(Schema.Boolean),
+  /** Folds the routine lines of a long log. Output that came all at once folds only if it has over `maxTokens`. */
+  fold: Schema.optional(Schema.Struct({ maxTokens: Schema.Natural })),
   /** The reply also has what `takeEnds` gives. */
   takeEnds: Schema.optional(Schema.Boolean),
   /** The caller's own id for this call, repeated in its events. */

@@ -9,6 +9,14 @@ export type SessionId = typeof SessionId.Type
 export const Command = Schema.Union([Schema.String, Schema.Array(Schema.String)])
 export type Command = typeof Command.Type
 
+/** One process of a session. */
+export const ProcessInfo = Schema.Struct({ pid: Schema.Int, command: Schema.String })
+export type ProcessInfo = typeof ProcessInfo.Type
+
+/** Where a server listens. `host` is an IPv4 or IPv6 address. */
+export const Address = Schema.Struct({ host: Schema.String, port: Schema.Int })
+export type Address = typeof Address.Type
+
 export const SessionInfo = Schema.Struct({
   id: SessionId,
   pid: Schema.Int,

@@ -14,10 +14,15 @@ export const Surroundings = Schema.Struct({
 })
 export type Surroundings = typeof Surroundings.Type
 
+/** How the tools wait and reply. "codex" is the drop-in for Codex's own. */
+export const ToolFormat = Schema.Literals(["compact", "codex"])
+export type ToolFormat = typeof ToolFormat.Type
+
 export const Setup = Schema.Struct({
   ...Surroundings.fields,
   /** As Node names it: "linux", "darwin". */
   platform: Schema.optional(Schema.String),
+  format: Schema.optional(ToolFormat),
   /** Times are in milliseconds. */
   limits: Schema.Struct({
     execWait: Schema.Finite,
@@ -27,6 +32,7 @@ export const Setup = Schema.Struct({
     minPollWait: Schema.Finite,
     maxPollWait: Schema.Finite,
     noticeWait: Schema.Finite,
+    toolWait: Schema.Finite,
     maxOutputTokens: Schema.Int
   })
 })

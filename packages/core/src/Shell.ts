@@ -23,7 +23,7 @@ import type {
 } from "./Request.ts"
 import type { RunResult } from "./RunResult.ts"
 import type { Screen } from "./Screen.ts"
-import type { SessionId, SessionInfo } from "./SessionInfo.ts"
+import type { ProcessInfo, SessionId, SessionInfo } from "./SessionInfo.ts"
 import type { Setup } from "./Setup.ts"
 import type { Outcome } from "./Status.ts"
 
@@ -76,6 +76,10 @@ export interface Shell {
   /** Ends the command and all that it started, and returns when they are gone. Its last output stays for a poll. */
   readonly kill: (id: SessionId, request?: KillRequest) => Effect.Effect<Outcome, SessionError | Errors.KillFailed>
   readonly list: Effect.Effect<ReadonlyArray<SessionInfo>, Errors.HostUnavailable>
+  /** The living processes of a session, parents first. */
+  readonly processes: (
+    id: SessionId
+  ) => Effect.Effect<ReadonlyArray<ProcessInfo>, Errors.UnknownSession | Errors.HostUnavailable>
   readonly resize: (id: SessionId, size: ResizeRequest) => Effect.Effect<void, SessionError>
   readonly screen: (id: SessionId) => Effect.Effect<Screen, SessionError>
   /**

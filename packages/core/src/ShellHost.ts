@@ -10,6 +10,7 @@ import { makeHost } from "./internal/host/Host.ts"
 import { countIn } from "./internal/runtime/gauges.ts"
 import { preload } from "./internal/runtime/lazyImport.ts"
 import { isClosing, makeChildScopes } from "./internal/runtime/scopes.ts"
+import { resolveFormat } from "./internal/schema/format.ts"
 import { validator } from "./internal/schema/validate.ts"
 import { WorkspaceSchema } from "./internal/schema/Workspace.ts"
 import { makeShell } from "./internal/shell/makeShell.ts"
@@ -80,6 +81,7 @@ const validateTenant = validator(
   Schema.Struct({
     name: Schema.NonEmptyString,
     ...WorkspaceSchema.fields,
+    format: checkedElsewhere,
     limits: checkedElsewhere,
     policy: checkedElsewhere,
     monitors: checkedElsewhere,
@@ -121,6 +123,7 @@ const make = Effect.fnUntraced(function* (
         sandbox: options.sandbox ?? defaults.sandbox
       }),
       limits,
+      format: yield* resolveFormat(options.format ?? defaults.format),
       policies: [...hostPolicies, ...(yield* policiesWith(options.policy))],
       monitors: [...(defaults.monitors ?? []), ...(options.monitors ?? [])],
       measurements: options.measurements ?? defaults.measurements ?? recordMetrics

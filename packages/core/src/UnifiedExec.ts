@@ -3,6 +3,7 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import type { InvalidInput } from "./Errors.ts"
 import { makeHost } from "./internal/host/Host.ts"
+import { resolveFormat } from "./internal/schema/format.ts"
 import { makeShell } from "./internal/shell/makeShell.ts"
 import { type LimitOptions, resolveLimits } from "./Limits.ts"
 import { type Measurements, recordMetrics } from "./Measurements.ts"
@@ -10,11 +11,14 @@ import type { Monitor } from "./Monitor.ts"
 import { Pause } from "./Pause.ts"
 import { policiesWith, type Rules } from "./Policy.ts"
 import { ProcessBackend } from "./ProcessBackend.ts"
+import type { ToolFormat } from "./Setup.ts"
 import type { Shell } from "./Shell.ts"
 
 export type * from "./Shell.ts"
 
 export interface Options {
+  /** How the tools wait and reply. The default is "compact". */
+  readonly format?: ToolFormat | undefined
   readonly limits?: LimitOptions | undefined
   /** Applies as well as a `Policy` that is provided to the layer. */
   readonly policy?: Rules | undefined
@@ -41,6 +45,7 @@ export class UnifiedExec extends Context.Service<UnifiedExec, Shell>()("@unified
         const { shell, pause } = yield* makeShell(yield* makeHost(limits), {
           backend: yield* ProcessBackend,
           limits,
+          format: yield* resolveFormat(options.format),
           policies: yield* policiesWith(options.policy),
           monitors: options.monitors ?? [],
           measurements: options.measurements ?? recordMetrics

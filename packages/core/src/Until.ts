@@ -12,6 +12,8 @@ import { Time } from "./internal/schema/Time.ts"
 const Condition = Schema.TaggedUnion({
   Input: {},
   Command: {},
+  Listening: {},
+  Quiet: {},
   Pattern: { source: Schema.String },
   Idle: { time: Time }
 })
@@ -26,6 +28,15 @@ export const input: Until = [{ _tag: "Input" }]
 
 /** An interactive bash or zsh has finished a command. It may have more typed ahead, and its prompt may be yet to come. */
 export const command: Until = [{ _tag: "Command" }]
+
+/** The command has begun to listen on a TCP port, and has then rested for a second. Each port is told once. */
+export const listening: Until = [{ _tag: "Listening" }]
+
+/**
+ * The command has printed nothing and done no work for ten seconds, and is not in a timed sleep. Each silence is told
+ * once. A command on a pipe that waits for nothing but its stdin ends the wait sooner, as a wait for input.
+ */
+export const quiet: Until = [{ _tag: "Quiet" }]
 
 /**
  * The cleaned output that no reply has returned yet matches, leaving out the echo of input. RE2 syntax; `^` and `$`

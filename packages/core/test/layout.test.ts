@@ -8,6 +8,7 @@ const FOLDERS = [
   "output",
   "text",
   "search",
+  "fold",
   "terminal",
   "until",
   "session",

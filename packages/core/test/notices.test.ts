@@ -4,7 +4,7 @@ import { runTool } from "@unified-exec/core/Tools"
 import { type Script, ScriptedShell, TestShell } from "@unified-exec/test"
 import { Arbitrary, Clock, Duration, Effect, Fiber, Schema, Stream } from "effect"
 import { mergeSeen, NOTHING_SEEN } from "../src/internal/session/Told.ts"
-import { at, between, cmd, exit, forever, lines, now, on, property, steps } from "./support.ts"
+import { at, between, cmd, exit, forever, lines, now, onCodex as on, property, steps } from "./support.ts"
 
 /** Starts them at once. They have the ids from 1000 on, and the clock then stands at 250. */
 const start = (shell: Shell, ...commands: Array<string>) =>

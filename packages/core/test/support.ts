@@ -58,6 +58,9 @@ export const on =
       TestShell.run
     )
 
+/** The same, with the tools in Codex's format. */
+export const onCodex: typeof on = (scripts, body, options) => on(scripts, body, { format: "codex", ...options })
+
 type Step = number | string | Uint8Array | { readonly exit: number } | typeof forever
 
 export const forever = Symbol("forever")

@@ -4,7 +4,7 @@ import { PersistentShell, Policy, type Reply, Until } from "@unified-exec/core"
 import { runTool } from "@unified-exec/core/Tools"
 import { type Script, ScriptedShell, TestShell } from "@unified-exec/test"
 import { Effect, Fiber } from "effect"
-import { at, cmd, forever, on, steps, tagsOf } from "./support.ts"
+import { at, cmd, forever, onCodex as on, steps, tagsOf } from "./support.ts"
 
 const until = Until.input
 const darwin = { platform: "darwin" }

@@ -22,9 +22,9 @@ export type {
   Cancellable,
   PromisePersistentShell,
   PromiseShell,
-  ToolCallOptions,
-  ToolResult
+  ToolCallOptions
 } from "./internal/promise/toPromises.ts"
+export type { ToolResult } from "@unified-exec/core/ToolResult"
 
 export interface Options extends Omit<NodeShellHost.Options, "policy"> {
   readonly policy?: PromisePolicy | undefined

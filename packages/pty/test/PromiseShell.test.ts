@@ -41,7 +41,9 @@ it("serves the tools under a policy", async () => {
     policy: { decide: () => Policy.ask, approve: async ({ command }) => command === "echo yes" }
   })
   assert.lengthOf(shell.tools, 7)
-  assert.match((await shell.callTool("exec_command", '{"cmd": "echo yes"}')).text, /Output:\nyes\n$/)
+  const result = await shell.callTool("exec_command", '{"cmd": "echo yes"}')
+  assert.deepInclude(result, { isError: false, output: "yes\n", exit_code: 0, original_token_count: 1 })
+  assert.match(result.text, /^Exit 0.*\nyes\n$/)
   assert.deepStrictEqual(await shell.callTool("exec_command", { cmd: "echo no" }), {
     isError: true,
     text: "Denied: the user did not approve this."

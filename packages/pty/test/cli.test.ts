@@ -5,9 +5,12 @@ import { bin, fromSource } from "./support.ts"
 const cli = (args: ReadonlyArray<string>, input = "") =>
   spawnSync(process.execPath, fromSource(bin, ...args), { input, encoding: "utf8" })
 
-it("run prints each reply, and exits with the command's code", () => {
-  const { stdout, status } = cli(["run", "--tty", "read -p 'Name? ' a; echo Hi $a; cat; exit 3"], "Ada\n")
-  assert.match(stdout, /Wait ended: input\nOutput:\nName\? \n.*Hi Ada\n.*Process exited with code 3\n/s)
+it.each([
+  [[], /^Session \d+ waits for input.*\nName\? \n.*Hi Ada\n.*\nExit 3/s],
+  [["--format", "codex"], /Wait ended: input\nOutput:\nName\? \n.*Hi Ada\n.*Process exited with code 3\n/s]
+])("run %j prints each reply, and exits with the command's code", (flags, expected) => {
+  const { stdout, status } = cli(["run", ...flags, "--tty", "read -p 'Name? ' a; echo Hi $a; cat; exit 3"], "Ada\n")
+  assert.match(stdout, expected)
   assert.strictEqual(status, 3)
 })
 

@@ -139,7 +139,7 @@ it.skipIf(!has("python3"))("a Python variable and a dev server survive a SIGKILL
     }
     return { call, client, pid: transport.pid ?? 0 }
   }
-  const idIn = (reply: string) => Number(/session ID (\d+)/.exec(reply)?.[1])
+  const idIn = (reply: string) => Number(/session (\d+)/i.exec(reply)?.[1])
 
   const first = await connect()
   const python = idIn(await first.call("exec_command", { cmd: "python3 -q", tty: true }))
@@ -167,7 +167,7 @@ it.skipIf(!has("python3"))("a Python variable and a dev server survive a SIGKILL
   )
   const sleeper = idIn(await second.call("exec_command", { cmd: "echo up; sleep 600", wait_for: "up" }))
   assert.lengthOf((await cli("kill", String(python), String(sleeper))).match(/has ended/g) ?? [], 2)
-  assert.include(await second.call("kill_session", { session_id: idIn(started) }), `Note: Session ${python} exited`)
+  assert.include(await second.call("kill_session", { session_id: idIn(started) }), `; session ${python} exited`)
   for (const session_id of [python, sleeper]) await second.call("write_stdin", { session_id })
   await second.client.close()
 })

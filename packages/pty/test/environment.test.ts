@@ -361,7 +361,7 @@ describe("on a pipe", () => {
         cmd: `python3 -c 'import time; print("ready"); time.sleep(600)'`,
         wait_for: "ready"
       })
-      assert.include(header, "Wait ended: pattern")
+      assert.include(header, "matched")
     })
   )
 })

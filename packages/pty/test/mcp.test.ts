@@ -1,8 +1,13 @@
+import { assert, describe, it } from "@effect/vitest"
 import { Client as NewClient } from "@modelcontextprotocol/client"
 import { StdioClientTransport as NewTransport } from "@modelcontextprotocol/client/stdio"
 import { Client } from "@modelcontextprotocol/sdk/client/index.js"
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { CallToolResultSchema, type ElicitResult, ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js"
+import { UnifiedExec } from "@unified-exec/core"
+import { runTool } from "@unified-exec/core/Tools"
+import { TestShell } from "@unified-exec/test"
+import { Effect } from "effect"
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base"
 import { spawn } from "node:child_process"
 import { once } from "node:events"
@@ -11,7 +16,8 @@ import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { createInterface } from "node:readline"
 import { setTimeout } from "node:timers/promises"
-import { assert, describe, expect, it, onTestFinished, vi } from "vitest"
+import { expect, onTestFinished, vi } from "vitest"
+import { isPatient, withShortWaits } from "../src/internal/mcp/clients.ts"
 import { bin, fromSource, isAlive, pidsIn, wait } from "./support.ts"
 
 const connect = async (flags: Array<string> = [], elicit?: (message: string) => Promise<ElicitResult>) => {
@@ -38,7 +44,7 @@ const connect = async (flags: Array<string> = [], elicit?: (message: string) => 
   return { client, call, cwd }
 }
 
-const idIn = (reply: string) => Number(/session ID (\d+)/.exec(reply)?.[1])
+const idIn = (reply: string) => Number(/session (\d+)/i.exec(reply)?.[1])
 
 const eventually = (check: () => unknown) => vi.waitFor(check, { timeout: wait })
 
@@ -49,11 +55,11 @@ it("lists seven tools, with annotations", async () => {
     [
       ["exec_command", false, ["cmd"]],
       ["write_stdin", false, ["session_id"]],
-      ["wait_sessions", true, []],
+      ["wait_sessions", false, []],
       ["read_output", true, ["session_id"]],
       ["read_screen", true, ["session_id"]],
       ["list_sessions", true, []],
-      ["kill_session", false, ["session_id"]]
+      ["kill_session", false, ["session_ids"]]
     ]
   )
 })
@@ -65,9 +71,9 @@ it("runs commands as its flags say, and goes on after a bad call", async () => {
     /^ERROR Invalid arguments: .*yield_time_ms/
   )
   const started = await call("exec_command", { cmd: "echo $PWD $A_TOKEN $B_TOKEN; cat", tty: true })
-  assert.include(started, `Output:\n${cwd} a\n`)
+  assert.include(started, `\n${cwd} a\n`)
   assert.match(await call("exec_command", { cmd: "true" }), /^ERROR .*limit/)
-  assert.include(await call("kill_session", { session_id: String(idIn(started)) }), "code 143")
+  assert.include(await call("kill_session", { session_id: String(idIn(started)) }), "killed: ")
 })
 
 it("sends progress with the latest output during a long wait", async () => {
@@ -80,12 +86,12 @@ it("sends progress with the latest output during a long wait", async () => {
     { cmd: "echo working; until [ -e go ]; do sleep .01; done", yield_time_ms: wait },
     { onprogress }
   )
-  assert.match(reply, /code 0.*working/s)
+  assert.match(reply, /^Exit 0.*working/s)
   assert.include(messages, "working")
 })
 
 it("a cancelled exec kills its command, and a cancelled poll loses nothing", async () => {
-  const { call } = await connect()
+  const { call, cwd } = await connect()
   const cancelOnProgress = (name: string, args: Record<string, unknown>) => {
     const controller = new AbortController()
     return expect(
@@ -93,10 +99,17 @@ it("a cancelled exec kills its command, and a cancelled poll loses nothing", asy
     ).rejects.toThrow()
   }
   await cancelOnProgress("exec_command", { cmd: "sleep 600" })
-  await eventually(async () => assert.strictEqual(await call("list_sessions", {}), "No sessions."))
-  const session_id = idIn(await call("exec_command", { cmd: "read; echo kept; cat", stdin: true, yield_time_ms: 250 }))
+  await eventually(async () => assert.strictEqual(await call("list_sessions", {}), "Nothing is running"))
+  const session_id = idIn(
+    await call("exec_command", {
+      cmd: "read; echo kept; until [ -e go ]; do sleep .01; done",
+      stdin: true,
+      yield_time_ms: 250
+    })
+  )
   await cancelOnProgress("write_stdin", { session_id, chars: "\n" })
-  assert.match(await call("write_stdin", { session_id, eof: true, yield_time_ms: wait }), /Output:\nkept\n$/)
+  writeFileSync(join(cwd, "go"), "")
+  assert.match(await call("write_stdin", { session_id }), /^Exit 0.*\nkept\n$/)
 })
 
 it.each(["end of stdin", "SIGINT", "SIGTERM"] as const)(
@@ -179,25 +192,49 @@ describe("--approve ask", () => {
       await call("exec_command", { cmd: "until [ -e go ]; do sleep .01; done; echo late", yield_time_ms: 250 })
     )
     const [poll] = await Promise.all([
-      call("write_stdin", { session_id, yield_time_ms: 1000 }),
+      call("write_stdin", { session_id, yield_time_ms: 5000 }),
       call("exec_command", { cmd: "echo held" })
     ])
-    assert.match(poll, /code 0.*Output:\nlate\n$/s)
+    assert.match(poll, /^Exit 0.*\nlate\n$/)
   })
 })
 
-it("tells the model of the shell, the system, the limits and the sandbox, in under 1,400 tokens", async () => {
-  const { client, cwd } = await connect(["--sandbox", "--allow-host", "example.com", "--max-output-tokens", "2000"])
+it("tells the model of the shell, the system and the sandbox, in at most 600 tokens", async () => {
+  const { client, cwd } = await connect(["--sandbox", "--allow-host", "example.com"])
   const { tools } = await client.listTools()
   const definitions = JSON.stringify(
     tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }))
   )
-  for (const text of [definitions, client.getInstructions()]) {
-    for (const fact of ["bash command on Linux", `only ${cwd}`, "example.com"]) assert.include(text, fact)
-  }
-  for (const fact of ["5000 to 55000", "Default 2000, at most 2000."]) assert.include(definitions, fact)
-  assert.include(client.getInstructions(), "No call waits over 55 s.")
-  assert.isBelow(countTokens(definitions), 1400)
+  for (const fact of ["bash command on Linux", `only ${cwd}`, "example.com"]) assert.include(definitions, fact)
+  assert.include(client.getInstructions(), cwd)
+  assert.isAtMost(countTokens(definitions + client.getInstructions()), 600)
+})
+
+it.effect("a tool waits 55 s at most, except for a client that is known to wait longer", () =>
+  Effect.gen(function* () {
+    const shell = yield* UnifiedExec
+    const call = runTool("exec_command", { cmd: "build" })
+    assert.match(yield* Effect.provideService(call, UnifiedExec, withShortWaits(shell)), /after 55 s/)
+    assert.deepStrictEqual(["claude-code", "Visual Studio Code - Insiders", "other", undefined].map(isPatient), [
+      true,
+      true,
+      false,
+      false
+    ])
+  }).pipe(Effect.provide(TestShell.layer({ build: () => Effect.never })), TestShell.run)
+)
+
+it("in Codex's format has its text and a structured result, and by default no such result", async () => {
+  const request = { name: "exec_command", arguments: { cmd: "echo hi; exit 3", zzz: 1 } }
+  const { client } = await connect(["--format", "codex"])
+  // The client checks a result against the schema that it has listed.
+  const { tools } = await client.listTools()
+  assert.includeMembers(tools[0]?.outputSchema?.required ?? [], ["output"])
+  assert.include(tools[0]?.description, "55000 for a poll")
+  const { content, structuredContent } = CallToolResultSchema.parse(await client.callTool(request))
+  assert.match(JSON.stringify(content), /Process exited with code 3.*Output:/)
+  assert.deepInclude(structuredContent, { output: "hi\n", exit_code: 3, notes: 'Note: Ignored as unknown: "zzz".' })
+  assert.notProperty(await (await connect()).client.callTool(request), "structuredContent")
 })
 
 it("serves a client that is pinned to 2026-07-28, approvals included", async () => {
@@ -216,7 +253,7 @@ it("serves a client that is pinned to 2026-07-28, approvals included", async () 
   onTestFinished(() => client.close())
   const call = async (cmd: string) =>
     JSON.stringify(await client.callTool({ name: "exec_command", arguments: { cmd } }))
-  assert.include(await call("echo yes"), "Output:\\nyes")
+  assert.include(await call("echo yes"), "\\nyes")
   assert.include(await call("echo no"), "the user did not approve this")
   assert.lengthOf(questions, 2)
 })

@@ -60,7 +60,7 @@ it.live(
 )
 
 for (const [name, content, note, raw] of [
-  ["only CR line ends", "one\rtwo\r", /folded/, String.raw`1: one\rtwo\r`],
+  ["only CR line ends", "one\rtwo\r", /redraws hidden/, String.raw`1: one\rtwo\r`],
   ["Latin-1", Buffer.from("café\n", "latin1"), /not UTF-8/, String.raw`1: caf\xe9`],
   ["a PNG", png, /binary data/, String.raw`1: \x89PNG\r`]
 ] as const) {
@@ -120,7 +120,7 @@ it.live(
     yield* tool("exec_command", { cmd: "seq 100000" })
     assert.isEmpty(logFiles(directory))
     const { id, header } = yield* tool("exec_command", { cmd: "yes | head -c 200000000" })
-    assert.include(header, "The log is incomplete")
+    assert.include(header, "part of the log in session")
     const page = yield* tool("read_output", { session_id: id, start_line: -1 })
     assert.match(page.reply, /The log dropped \d+ bytes in lines \d+-\d+.*\n100000000: y$/s)
     assert.deepStrictEqual(
@@ -136,7 +136,7 @@ it.live(
   using(NodeUnifiedExec.layer({ limits: { memoryBytes: 32 << 20 } }))(function* () {
     vi.stubEnv("TMPDIR", "/proc/nowhere")
     const { id, header } = yield* tool("exec_command", { cmd: "yes | head -c 40000000" })
-    assert.match(header, /code 0.*The log is incomplete/s)
+    assert.match(header, /^Exit 0.*part of the log/)
     assert.include((yield* tool("read_output", { session_id: id, max_lines: 1 })).header, "because the disk failed")
   })
 )

@@ -86,6 +86,22 @@ for (const [ending, third] of [
   )
 }
 
+it.live(
+  "a prompt is found where the kernel's calls have other numbers, as in an emulated container",
+  withShell(function* (shell) {
+    const other = process.arch === "x64" ? "arm64" : "x64"
+    const source = `import { Until } from "@unified-exec/core"
+      import { openShell } from "@unified-exec/pty/PromiseShell"
+      const shell = await openShell()
+      await shell.exec({ cmd: "true", tty: true })
+      Object.defineProperty(process, "arch", { value: "${other}" })
+      console.log((await shell.exec({ cmd: "read -p 'Go? ' a", tty: true, until: Until.input })).ended)
+      await shell.close()`
+    const cmd = [process.execPath, "--input-type=module", ...fromSource("-e", source)]
+    assert.strictEqual((yield* shell.exec({ cmd, cwd: import.meta.dirname, wait })).text, "input\n")
+  })
+)
+
 describe("macOS", () => {
   it.live(
     "Ctrl-C behind unread input does not block the host, after other commands have started and ended",

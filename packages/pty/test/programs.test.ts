@@ -27,7 +27,7 @@ it.live(
   "bash: history, a long line, completion and job control",
   withShell(function* () {
     const bash = yield* open("PS1='$ ' bash --norc", { "unique-name.txt": "found\n" })
-    assert.include(bash.header, "Wait ended: input")
+    assert.include(bash.header, "waits for input")
     const long = `echo ${"abcdefghij".repeat(30)}`
     assert.strictEqual((yield* bash.type(`${long}\n`)).output, `${long}\n${long.slice(5)}\n$ `)
     assert.include((yield* bash.type("cat uniq", "Tab", "Enter")).output, "\nfound\n")
@@ -39,7 +39,7 @@ it.live(
     assert.include((yield* bash.type("", "Ctrl+Z")).output, "Stopped")
     yield* bash.type("fg\n")
     yield* bash.type("", "Ctrl+C")
-    assert.include((yield* bash.type("exit\n")).header, "code 130")
+    assert.include((yield* bash.type("exit\n")).header, "Exit 130")
   })
 )
 
@@ -49,7 +49,7 @@ it.live.skipIf(!has("python3"))(
     const python = yield* open("python3 -q")
     yield* python.type("def double(n): return 2 * n\n\n")
     assert.match((yield* python.type("import time; time.sleep(.4); double(21)\n")).output, /\n42\n>>> $/)
-    assert.include((yield* tool("write_stdin", { session_id: python.id, eof: true })).header, "code 0")
+    assert.include((yield* tool("write_stdin", { session_id: python.id, eof: true })).header, "Exit 0")
   })
 )
 
@@ -59,7 +59,7 @@ it.live(
     const node = yield* open(process.execPath)
     yield* node.type("let n = 6\n")
     assert.match((yield* node.type("await timers.promises.setTimeout(400, n * 7)\n")).output, /\n42\n> $/)
-    assert.include((yield* node.type(".exit\n")).header, "code 0")
+    assert.include((yield* node.type(".exit\n")).header, "Exit 0")
   })
 )
 
@@ -97,11 +97,11 @@ it.live.skipIf(!has("vim"))(
     // Its timer of four seconds is not taken for work.
     assert.include(
       (yield* tool("write_stdin", { session_id: vim.id, keys: ["Down"], yield_time_ms: 3500 })).header,
-      "Wait ended: input"
+      "waits for input"
     )
     assert.match((yield* vim.type("A and a half", "Escape")).output, /^one\ntwo and a half\n~/)
     assert.include((yield* tool("read_screen", { session_id: vim.id })).header, "Cursor: row 2, column 14")
-    assert.include((yield* vim.type(":wq\n")).header, "code 0")
+    assert.include((yield* vim.type(":wq\n")).header, "Exit 0")
     assert.strictEqual(vim.read("notes.txt"), "one\ntwo and a half\n")
   })
 )
@@ -114,7 +114,7 @@ it.live.skipIf(!has("less"))(
     assert.match((yield* less.type("", "PageDown")).output, /^line 40\n/)
     assert.match((yield* less.type("/line 150\n")).output, /^line 150\n/)
     assert.match((yield* tool("write_stdin", { session_id: less.id, rows: 4 })).output, /^(line \d+\n){3}:$/)
-    assert.include((yield* less.type("q")).header, "code 0")
+    assert.include((yield* less.type("q")).header, "Exit 0")
   })
 )
 
@@ -138,7 +138,7 @@ it.live.skipIf(!has("git"))(
     const git = yield* open(
       `${repository}; for n in $(seq 30); do git commit -q --allow-empty -m "change $n"; done; git log`
     )
-    assert.include(git.header, "code 0")
+    assert.include(git.header, "Exit 0")
     assert.match(git.output, /change 30\n.*change 1\n$/s)
   })
 )

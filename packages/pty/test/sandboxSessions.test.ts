@@ -46,7 +46,7 @@ describe.skipIf(!["bwrap", "curl", "git", "python3"].every(has))("in the sandbox
         Effect.fnUntraced(function* (shell) {
           const { id } = yield* tool("exec_command", { cmd: "bash --norc", tty: true })
           const { header } = yield* tool("write_stdin", { session_id: id, chars: `${cmd}; ${cmd}\n` })
-          assert.lengthOf(header.split(`Note: The sandbox refused a connection to ${authority}`), 2)
+          assert.lengthOf(header.split(`; The sandbox refused a connection to ${authority}`), 2)
           const next = yield* shell.write(id, { input: "echo $((6 * 7))\n", ...prompt })
           assert.deepStrictEqual([/^42$/m.test(next.text), next.notes], [true, []])
           assert.include((yield* Effect.flip(shell.exec({ cmd, tty: true, wait }))).message, `${authority}`)

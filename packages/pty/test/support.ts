@@ -57,14 +57,10 @@ export const codeOf = ({ status }: Reply) => (status._tag === "Exited" ? status.
 
 /** Calls a tool as a model would. */
 export const tool = Effect.fnUntraced(function* (name: string, args: object) {
-  const reply = yield* runTool(name, { yield_time_ms: wait, ...args })
-  const id = Number(/session ID (\d+)/.exec(reply)?.[1])
-  return {
-    reply,
-    id,
-    header: reply.slice(0, reply.indexOf("\nOutput:\n")),
-    output: reply.slice(reply.indexOf("\nOutput:\n") + 9)
-  }
+  const reply = yield* runTool(name, args)
+  const id = Number(/session (\d+)/i.exec(reply)?.[1])
+  const [header = ""] = reply.split("\n", 1)
+  return { reply, id, header, output: reply.slice(header.length + 1) }
 })
 
 export const scratchIn = (parent: string) =>

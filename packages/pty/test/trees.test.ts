@@ -228,8 +228,8 @@ it.live.each([false, true])("a job that has let go of the output is named, and s
     const workdir = yield* scratch
     const cmd = "mkfifo go; nohup cat go >log 2>&1 </dev/null &"
     const { id, header } = yield* tool("exec_command", { cmd, workdir, tty, wait_for: "never" })
-    assert.match(header, /Note: Processes that it started live on/)
-    assert.notInclude((yield* tool("exec_command", { cmd: "true & wait", tty })).header, "Note")
+    assert.match(header, /left running: cat go \(pid \d+\)/)
+    assert.notInclude((yield* tool("exec_command", { cmd: "true & wait", tty })).header, "left")
     yield* tool("exec_command", { cmd: ": >go", workdir })
     const waited = yield* tool("wait_sessions", {})
     assert.match(waited.reply, RegExp(`^Session ${id} finished its background work`))

@@ -14,6 +14,10 @@ export interface ScriptedProcess {
   readonly readLine: Effect.Effect<string | undefined>
   /** Does `work` as a program does that listens for input all the while. `Until.input` does not hold. */
   readonly listening: <A>(work: Effect.Effect<A>) => Effect.Effect<A>
+  /** A script counts as working unless it reads. During `rest` it does not, so `Until.quiet` and `Until.listening` can hold. */
+  readonly idle: <A>(rest: Effect.Effect<A>) => Effect.Effect<A>
+  /** From now on the process listens on this port of 127.0.0.1. */
+  readonly openPort: (port: number) => Effect.Effect<void>
   /** The script may go on after it, as a child that still holds the output. */
   readonly exit: (code: number) => Effect.Effect<void>
   readonly close: Effect.Effect<void>

@@ -76,6 +76,10 @@ export class ScriptedInput implements ProcessInput {
     return this.#waiting || this.#listening > 0 ? { stamp: String(this.#activity), settle: 1 } : undefined
   }
 
+  get isWaiting(): boolean {
+    return this.#waiting
+  }
+
   get hasUnread(): boolean {
     return this.#held !== ""
   }

@@ -13,6 +13,7 @@ import {
 } from "@unified-exec/core/ProcessBackend"
 import type { Signal } from "@unified-exec/core/Request"
 import type { Script, ScriptedProcess } from "../Script.ts"
+import { makeActivity } from "./ScriptedActivity.ts"
 import { ScriptedInput } from "./ScriptedInput.ts"
 import { makeStream } from "./ScriptedStream.ts"
 
@@ -38,6 +39,7 @@ export const runScript = Effect.fnUntraced(function* (
   let size: Size | undefined = stdio._tag === "Terminal" ? { cols: stdio.cols, rows: stdio.rows } : undefined
   let trapped = false
   let alive = true
+  const activity = yield* makeActivity
 
   const close = Effect.asVoid(Deferred.succeed(closed, undefined))
   const exit = (how: ProcessExit): Effect.Effect<void> =>
@@ -52,7 +54,7 @@ export const runScript = Effect.fnUntraced(function* (
     request,
     emit: stdout.emit,
     emitStderr: (stderr ?? stdout).emit,
-    read: input.take(false),
+    read: activity.idle(input.take(false)),
     readLine: Effect.gen(function* () {
       let line: string | undefined
       for (let part = yield* input.take(true); part !== undefined; part = yield* input.take(true)) {
@@ -60,7 +62,9 @@ export const runScript = Effect.fnUntraced(function* (
         if (/[\r\n]$/.test(part)) return line.slice(0, -1)
       }
       return line
-    }),
+    }).pipe(activity.idle),
+    idle: activity.idle,
+    openPort: activity.openPort,
     listening: (work) => input.listening(work),
     exit: (code) => exit({ code }),
     close,
@@ -94,6 +98,10 @@ export const runScript = Effect.fnUntraced(function* (
     exited,
     closed,
     monitor: undefined,
+    members: Effect.sync(() => (alive ? [{ pid, command: [request.command].flat().join(" ") }] : [])),
+    activity: canProbe
+      ? Effect.map(activity.read, (read) => ({ ...read, readsStdin: size === undefined && input.isWaiting }))
+      : undefined,
     input: hasInput ? input : undefined,
     terminal: size && {
       resize: (to) => Effect.sync(() => void (size = to)),

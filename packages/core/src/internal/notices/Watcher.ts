@@ -190,6 +190,10 @@ const compile = (condition: Condition): Effect.Effect<ReadonlyArray<StartLookout
     case "Pattern":
       return Effect.map(compilePattern(condition.source), (pattern) => [matchLookout(pattern, condition.source)])
     case "Idle":
-      return new InvalidInput({ message: "Invalid until: an idle time ends a poll, and gives no notice." })
+    case "Listening":
+    case "Quiet":
+      return new InvalidInput({
+        message: `Invalid until: Until.${condition._tag.toLowerCase()} ends a poll, and gives no notice.`
+      })
   }
 }

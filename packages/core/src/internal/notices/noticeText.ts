@@ -1,10 +1,10 @@
 import * as Duration from "effect/Duration"
+import { capitalize } from "effect/String"
 import { Notice } from "../../Notice.ts"
 import type { Outcome } from "../../Status.ts"
 
-/** `timed` says how long after its session's start each thing happened. */
-export const noticeText = (notice: Notice, { timed }: { readonly timed: boolean }): string => {
-  const after = timed ? ` after ${Duration.toSeconds(notice.after).toFixed(1)} s` : ""
+/** As in "session 7 exited with code 3". `after` is put where a time belongs. */
+export const describeNotice = (notice: Notice, after: string): string => {
   const what = Notice.match(notice, {
     Exited: ({ outcome }) => outcomeText(outcome, after),
     Matched: ({ line, more }) => `matched${after}: ${line}${more ? " (and more lines)" : ""}`,
@@ -12,8 +12,12 @@ export const noticeText = (notice: Notice, { timed }: { readonly timed: boolean 
     CommandFinished: ({ code }) => `finished a command with code ${code}`,
     BackgroundEnded: () => `finished its background work${after}`
   })
-  return `Session ${notice.id} ${what}`
+  return `session ${notice.id} ${what}`
 }
+
+/** `timed` says how long after its session's start each thing happened. */
+export const noticeText = (notice: Notice, { timed }: { readonly timed: boolean }): string =>
+  capitalize(describeNotice(notice, timed ? ` after ${Duration.toSeconds(notice.after).toFixed(1)} s` : ""))
 
 const outcomeText = (outcome: Outcome, after: string): string => {
   if (outcome._tag === "Failed") return `failed${after}: ${outcome.message}`

@@ -3,7 +3,7 @@ import type * as Scope from "effect/Scope"
 import type { Dropped } from "../../Log.ts"
 import type { Arrival } from "./Arrivals.ts"
 import type { Claim } from "./Claim.ts"
-import type { Position } from "./Position.ts"
+import { advance, type Position } from "./Position.ts"
 
 /** Consecutive bytes of output. They are only lent, until the function that is shown them returns. */
 export interface Piece {
@@ -47,3 +47,7 @@ export interface Output {
   /** Keeps the output readable until the scope closes, even if its session is forgotten. */
   readonly retain: Effect.Effect<void, never, Scope.Scope>
 }
+
+/** The number of the line that has this byte. */
+export const lineAt = (output: Output, offset: number): Effect.Effect<number> =>
+  output.read(offset, ({ start, bytes }) => advance(start, bytes.subarray(0, Math.max(0, offset - start.offset))).line)

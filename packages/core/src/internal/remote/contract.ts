@@ -18,7 +18,7 @@ import { Action } from "../../Policy.ts"
 import { Reply } from "../../Reply.ts"
 import * as Request from "../../Request.ts"
 import { Screen } from "../../Screen.ts"
-import { SessionId, SessionInfo } from "../../SessionInfo.ts"
+import { ProcessInfo, SessionId, SessionInfo } from "../../SessionInfo.ts"
 import { Exited, Outcome } from "../../Status.ts"
 
 /** It goes up with any change to what is said. */
@@ -106,6 +106,7 @@ export const ShellRpcs = RpcGroup.make(
   ),
   call("Kill", of(Request.KillRequest), Outcome, [...ofSession, Errors.KillFailed]),
   call("List", Nothing, Schema.Array(SessionInfo), []),
+  call("Processes", Id, Schema.Array(ProcessInfo), [UnknownSession]),
   call("Resize", of(Request.ResizeRequest), Schema.Void, ofSession),
   call("Screen", Id, Screen, ofSession),
   call("ReadLog", of(LogRequest), LogPage, ofSession),

@@ -92,6 +92,7 @@ export const makeHandlers = ({
     Run: handler((request, call) => result(call, withEnv(shell.run({ ...request, output: "bytes" })))),
     Kill: handler(({ id, request }, call) => result(call, shell.kill(id, request))),
     List: handler((_, call) => result(call, shell.list)),
+    Processes: handler(({ id }, call) => result(call, shell.processes(id))),
     Resize: handler(({ id, request }, call) => result(call, shell.resize(id, request))),
     Screen: handler(({ id }, call) => result(call, shell.screen(id))),
     ReadLog: handler(({ id, request }, call) => result(call, shell.readLog(id, request))),

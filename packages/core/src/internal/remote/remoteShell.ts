@@ -36,8 +36,12 @@ export interface RemoteParts {
 export const makeRemoteShell = ({ caller: { call, open }, losses, setup, limits, profile }: RemoteParts): Shell => {
   const maxPollWait = Math.min(setup.limits.maxPollWait, limits.maxPollWait ?? Infinity)
   const maxOutputTokens = Math.min(setup.limits.maxOutputTokens, limits.maxOutputTokens ?? Infinity)
-  const lowered = <R extends Pick<PollRequest, "wait">>(request: R, usual = 0): R =>
-    millis(request.wait ?? usual) > (limits.maxPollWait ?? Infinity) ? { ...request, wait: maxPollWait } : request
+  const lowered = <R extends Pick<PollRequest, "wait" | "waitAtMost">>(request: R, usual = 0): R => {
+    const key = request.waitAtMost === undefined ? "wait" : "waitAtMost"
+    return millis(request[key] ?? usual) > (limits.maxPollWait ?? Infinity)
+      ? { ...request, [key]: maxPollWait }
+      : request
+  }
   const withProfile = <R extends Pick<RunRequest, "profile">>(request: R): R =>
     profile ? request : { ...request, profile }
 
@@ -87,7 +91,7 @@ export const makeRemoteShell = ({ caller: { call, open }, losses, setup, limits,
     setup: Effect.succeed({ ...setup, limits: { ...setup.limits, maxPollWait, maxOutputTokens } }),
     exec: (input) =>
       validate.exec(input).pipe(
-        Effect.flatMap((request) => call({ rpc: ({ Exec }) => Exec, request: withProfile(request) })),
+        Effect.flatMap((request) => call({ rpc: ({ Exec }) => Exec, request: withProfile(lowered(request)) })),
         Effect.tap(({ id }) => losses.see(id)),
         spanned("exec")
       ),
@@ -117,6 +121,8 @@ export const makeRemoteShell = ({ caller: { call, open }, losses, setup, limits,
     screen: (id) => on(id, () => call({ rpc: ({ Screen }) => Screen, id, request: { id } })).pipe(spanned("screen")),
     awaitEnd: (id) =>
       on(id, () => call({ rpc: ({ AwaitEnd }) => AwaitEnd, id, request: { id } })).pipe(spanned("awaitEnd")),
+    processes: (id) =>
+      on(id, () => call({ rpc: ({ Processes }) => Processes, id, request: { id } })).pipe(spanned("processes")),
     list: call({ rpc: ({ List }) => List, request: {} }).pipe(
       Effect.tap(Effect.forEach(({ id }) => losses.see(id))),
       spanned("list")

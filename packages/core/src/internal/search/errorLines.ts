@@ -1,8 +1,7 @@
 import * as Effect from "effect/Effect"
 import type { Reply } from "../../Reply.ts"
 import type { Range } from "../output/Excerpt.ts"
-import { advance } from "../output/Position.ts"
-import type { Output } from "../output/Output.ts"
+import { lineAt, type Output } from "../output/Output.ts"
 import { runInSlices } from "../runtime/slices.ts"
 import type { Pattern } from "../text/Pattern.ts"
 import { Listing } from "./Listing.ts"
@@ -41,9 +40,7 @@ export const errorLines = Effect.fnUntraced(function* (
   { from, to }: Range
 ): Effect.fn.Return<NonNullable<Reply["errors"]>> {
   if (from === to) return []
-  const { line: startLine } = yield* output.read(from, ({ start, bytes }) =>
-    advance(start, bytes.subarray(0, Math.max(0, from - start.offset)))
-  )
+  const startLine = yield* lineAt(output, from)
   const listing = new Listing(Infinity)
   const reader = searchReader(listing, { pattern, raw: false, startLine, maxMatches: MAX_LINES, context: 0 })
   yield* scan(output, { start: from, end: to }, reader.visit)

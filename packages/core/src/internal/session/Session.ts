@@ -21,7 +21,10 @@ export interface Session {
   /** The caller's overrides. */
   readonly variables: Variables
   readonly startedAt: number
-  readonly process: Pick<Process, "tree" | "mayHaveJobs" | "closed" | "terminal" | "interrupt" | "abortJob">
+  readonly process: Pick<
+    Process,
+    "tree" | "mayHaveJobs" | "members" | "activity" | "closed" | "terminal" | "interrupt" | "abortJob"
+  >
   readonly output: Output
   readonly flow: Flow
   readonly unread: Unread

@@ -19,6 +19,9 @@ export interface Reported {
   readonly cleaner: Cleaner
   readonly exit: boolean
   readonly prompt: ReportedPrompt | undefined
+  readonly quiet: ReportedPrompt | undefined
+  /** Those on which the command listens. */
+  readonly ports: ReadonlyArray<number>
   /** How many of a shell's commands, and its directory. */
   readonly commands: number
   readonly cwd: string
@@ -55,6 +58,8 @@ export const makeUnread = Effect.fnUntraced(function* (
     cleaner: sessionCleaner(size),
     exit: false,
     prompt: undefined,
+    quiet: undefined,
+    ports: [],
     commands: 0,
     cwd,
     screen: undefined,

@@ -11,7 +11,7 @@ import { awaitShellWhile } from "./abortJob.ts"
 import { collect, type Milestone } from "./collector.ts"
 import { Courier, type Prepared } from "./handOver.ts"
 import { reportProgress } from "./progress.ts"
-import { emptyReply, prepareReply, type Wait } from "./reply.ts"
+import { emptyReply, type Extras, prepareReply, type Wait } from "./reply.ts"
 import type { Session } from "./Session.ts"
 import type { Caller, Turn } from "./Turns.ts"
 import { watchedIn } from "./watched.ts"
@@ -21,7 +21,7 @@ export interface Call {
   readonly wait: Wait
   readonly until: StartWatch
   readonly patterns: ReadonlyArray<string>
-  readonly findErrors: boolean
+  readonly extras: Extras
   /** Looks whether processes of a command that has exited live on. */
   readonly leavesJobs: (session: Session) => Effect.Effect<boolean>
   readonly clock: PauseClock
@@ -52,7 +52,7 @@ const heldBy = ({ isDisplaced, awaitDisplaced }: Courier, { isWanted, awaitWante
 /** Takes a turn on a session, waits, and prepares the reply. The turn lasts until the scope closes. */
 export const call = Effect.fnUntraced(function* <E = never>(
   session: Session,
-  { caller, wait, until, patterns, findErrors, leavesJobs, clock, limits: { closeWait, minWait } }: Call,
+  { caller, wait, until, patterns, extras, leavesJobs, clock, limits: { closeWait, minWait } }: Call,
   { atOnce = Effect.void, inTurn = Effect.void }: Actions<E> = {}
 ): Effect.fn.Return<Prepared, E, Scope.Scope> {
   const { output, unread, turns, process } = session
@@ -71,7 +71,7 @@ export const call = Effect.fnUntraced(function* <E = never>(
   yield* inTurn
   if (turn.isWanted()) return yield* emptyReply(session, { ended: "superseded", wait, arrivedAt })
   // Without any wait, its reply could not have the answer to its input.
-  if (caller.kind === "write") deadline = Math.max(deadline, (yield* clock.now) + minWait)
+  if (caller.kind === "write") deadline = Math.max(deadline, (yield* clock.now) + Math.min(minWait, wait.used))
 
   const closed: Milestone = { holds: () => Deferred.isDoneUnsafe(process.closed), wait: Deferred.await(process.closed) }
   // A caller who knows of the exit and still names a result is waiting for the command's children.
@@ -86,12 +86,15 @@ export const call = Effect.fnUntraced(function* <E = never>(
       const watch = yield* until({ ...watchedIn(session), clock })
       yield* reportProgress(output, unread.reported().offset)
       const ended = yield* collect({ output, exited, closed, watch, turn, clock, deadline, latest, closeWait })
-      return { ended, hasMissed: watch?.hasMissed?.() === true }
+      const listening = ended === "listening" ? watch?.addresses?.() : undefined
+      return { ended, listening, hasMissed: watch?.hasMissed?.() === true }
     })
   )
   if (patterns.length > 0) session.told.add({ awaited: result.hasMissed && result.ended !== "failed" ? patterns : [] })
   if (result.ended === "pattern" && !turn.isWanted()) yield* awaitCommandEnd(session)
-  const isWorthALook = result.ended === "exit" && !unread.reported().exit && process.mayHaveJobs?.() === true
-  const hasBackground = isWorthALook && closed.holds() && (yield* leavesJobs(session))
-  return yield* prepareReply(session, { ...result, wait, arrivedAt, findErrors, hasBackground })
+  const isNewExit = result.ended === "exit" && !unread.reported().exit
+  const leftovers = extras.listLeftovers ? process.members : undefined
+  const mayHaveJobs = isNewExit && (leftovers ? (yield* leftovers).length > 0 : process.mayHaveJobs?.() === true)
+  const hasBackground = mayHaveJobs && closed.holds() && (yield* leavesJobs(session))
+  return yield* prepareReply(session, { ...result, ...extras, wait, arrivedAt, hasBackground })
 })

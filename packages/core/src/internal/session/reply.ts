@@ -5,7 +5,9 @@ import * as Fiber from "effect/Fiber"
 import * as Random from "effect/Random"
 import type * as Scope from "effect/Scope"
 import type { Note, Reply, WaitEnd } from "../../Reply.ts"
+import type { PollRequest } from "../../Request.ts"
 import type { Outcome, Status } from "../../Status.ts"
+import { foldLog } from "../fold/foldLog.ts"
 import { render } from "../output/Excerpt.ts"
 import type { Output } from "../output/Output.ts"
 import { now } from "../runtime/clock.ts"
@@ -23,12 +25,15 @@ export interface Wait {
   readonly awaitsResult: boolean
 }
 
-interface Waited {
+/** What a caller wants of a reply besides the usual. */
+export type Extras = Pick<PollRequest, "findErrors" | "listLeftovers" | "fold">
+
+interface Waited extends Extras {
   readonly ended: WaitEnd
   readonly wait: Wait
   readonly arrivedAt: number
   readonly hasMissed?: boolean
-  readonly findErrors?: boolean
+  readonly listening?: Reply["listening"] | undefined
   readonly hasBackground?: boolean
 }
 
@@ -51,6 +56,7 @@ export const prepareReply = Effect.fnUntraced(function* (
   const excerpt = yield* unread.read(range)
   const before = unread.reported()
   const text = yield* readText(excerpt, display, before, isLast)
+  const folded = waited.fold && (yield* foldLog(text.content, { output, range, excerpt }, waited.fold.maxTokens))
   const typedAt = keyboard.lastInput()?.offset ?? 0
   const shell = readShell(display?.shell, before, { typedAt, to: range.to })
   const ends = display?.shell.finished.filter(({ number }) => number > before.commands) ?? []
@@ -64,12 +70,16 @@ export const prepareReply = Effect.fnUntraced(function* (
   const notes = remarks.messages.map((message): Note => ({ _tag: "Remark", message }))
   if (queued > 0) notes.push({ _tag: "InputQueued", bytes: queued })
   if (dropped > 0) notes.push({ _tag: "InputDropped", bytes: dropped })
-  if (outcome !== undefined && !isClosed) notes.push({ _tag: "OutputHeld" })
-  else if (waited.hasBackground) notes.push({ _tag: "Background" })
+  if (outcome !== undefined && (!isClosed || waited.hasBackground)) {
+    const leftovers = waited.listLeftovers && process.members ? { processes: yield* process.members } : {}
+    notes.push({ _tag: isClosed ? "Background" : "OutputHeld", ...leftovers })
+  }
   if (waited.hasMissed) notes.push({ _tag: "NoMatch" })
   if (shell.content.commands && display?.shell.isRunning && outcome === undefined)
     notes.push({ _tag: "CommandRunning" })
 
+  const { listening } = waited
+  const here = { printed: output.end, typed: keyboard.writes() }
   const isAtPrompt = waited.ended === "input" || waited.ended === "failed"
   const commit = unread.commit(before, {
     ...text.reported,
@@ -77,14 +87,18 @@ export const prepareReply = Effect.fnUntraced(function* (
     ...errors.reported,
     offset: range.to,
     exit: outcome !== undefined,
-    prompt: isAtPrompt ? { printed: output.end, typed: keyboard.writes() } : before.prompt,
+    prompt: isAtPrompt ? here : before.prompt,
+    quiet: waited.ended === "quiet" ? here : before.quiet,
+    ports: listening ? [...before.ports, ...listening.map(({ port }) => port)] : before.ports,
     droppedInput: before.droppedInput + dropped,
     remarks: remarks.total
   })
   return yield* complete(session, waited, outcome, commit, {
     ...text.content,
+    ...folded,
     ...shell.content,
     ...errors.content,
+    ...(listening && { listening }),
     output: render(excerpt),
     omitted: excerpt.omitted,
     tokens: Math.ceil((range.to - range.from) / BYTES_PER_TOKEN),

@@ -8,6 +8,8 @@ export const watchedIn = ({ output, flow, unread, keyboard, display, process }: 
   output,
   flow,
   reported: unread.reported(),
+  writes: keyboard.writes,
+  activity: process.activity,
   terminal: process.terminal &&
     display && {
       display,

@@ -1,12 +1,13 @@
 /** The methods that start a command, type into it, or consume its output. */
 import * as Effect from "effect/Effect"
 import * as Redacted from "effect/Redacted"
+import * as Struct from "effect/Struct"
 import type { UnknownSession } from "../../Errors.ts"
 import type { Limits } from "../../Limits.ts"
 import type { Notice } from "../../Notice.ts"
 import type { Pause } from "../../Pause.ts"
 import type { Backend } from "../../ProcessBackend.ts"
-import type { ExecRequest, PollRequest, WriteRequest } from "../../Request.ts"
+import { type ExecRequest, PollRequest, type WriteRequest } from "../../Request.ts"
 import type { SessionId } from "../../SessionInfo.ts"
 import type { Shell } from "../../Shell.ts"
 import { decode } from "../output/utf8.ts"
@@ -43,7 +44,7 @@ export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "pol
       wait: resolveWait(kind, request, limits, backend.platform),
       until: yield* compileUntil(request.until),
       patterns: patternsIn(request.until),
-      findErrors: request.findErrors === true,
+      extras: Struct.pick(request, ["findErrors", "listLeftovers", "fold"]),
       leavesJobs: launcher.leavesJobs,
       clock,
       limits
@@ -78,9 +79,8 @@ export const makeCalls = (parts: CallParts): Pick<Shell, "exec" | "write" | "pol
 
   const write = Effect.fn("UnifiedExec.write")(function* (id: SessionId, input: WriteRequest) {
     const request = yield* validate.write(input)
-    const { wait, until, findErrors, callId } = request
     const typed = typedBy(request)
-    if (isEmpty(typed)) return yield* poll(id, { wait, until, findErrors, callId })
+    if (isEmpty(typed)) return yield* poll(id, Struct.pick(request, Struct.keys(PollRequest.fields)))
     const session = yield* find(id)
     const planned = yield* plan("write", request)
     const { interrupts } = yield* admitInput(session, typed)

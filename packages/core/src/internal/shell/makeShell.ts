@@ -6,7 +6,7 @@ import { KillFailed, type UnknownSession } from "../../Errors.ts"
 import { Pause } from "../../Pause.ts"
 import type { Rules } from "../../Policy.ts"
 import type { SessionId } from "../../SessionInfo.ts"
-import { Setup } from "../../Setup.ts"
+import { Setup, type ToolFormat } from "../../Setup.ts"
 import type { Shell } from "../../Shell.ts"
 import type { Host } from "../host/Host.ts"
 import { takeEndsOf } from "../notices/Watcher.ts"
@@ -26,12 +26,13 @@ import { makeWaiting } from "./waiting.ts"
 
 export interface ShellConfig extends Omit<SessionConfig, "storage" | "observers" | "onChange"> {
   readonly policies: ReadonlyArray<Rules>
+  readonly format: ToolFormat
 }
 
 /** One tenant's shell. It shares nothing with another's but the host's budgets. */
 export const makeShell = Effect.fnUntraced(function* (
   host: Host,
-  { policies, ...config }: ShellConfig
+  { policies, format, ...config }: ShellConfig
 ): Effect.fn.Return<{ readonly shell: Shell; readonly pause: Pause["Service"] }, never, Scope.Scope> {
   const { backend, limits } = config
 
@@ -79,6 +80,7 @@ export const makeShell = Effect.fnUntraced(function* (
     Effect.map(backend.surroundings ?? Effect.succeed({}), (surroundings) => ({
       ...surroundings,
       platform: backend.platform,
+      format,
       limits: Struct.pick(limits, Struct.keys(Setup.fields.limits.fields))
     }))
   )

@@ -33,11 +33,15 @@ export interface ViewParts {
 
 export const makeViews = (
   parts: ViewParts
-): Pick<Shell, "list" | "screen" | "readLog" | "follow" | "attach" | "awaitEnd" | "events"> => {
+): Pick<Shell, "list" | "processes" | "screen" | "readLog" | "follow" | "attach" | "awaitEnd" | "events"> => {
   const { table, bus, find, backlog } = parts
 
   const screen: Shell["screen"] = Effect.fn("UnifiedExec.screen")(function* (id) {
     return yield* (yield* displayOf(yield* find(id))).screen
+  })
+
+  const processes: Shell["processes"] = Effect.fn("UnifiedExec.processes")(function* (id) {
+    return yield* (yield* find(id)).process.members ?? Effect.succeed([])
   })
 
   const read: Shell["readLog"] = Effect.fn("UnifiedExec.readLog")(function* (id, input = {}) {
@@ -91,6 +95,7 @@ export const makeViews = (
 
   return {
     list: Effect.withSpan(Effect.flatMap(table.withBackground, Effect.forEach(infoOf)), "UnifiedExec.list"),
+    processes,
     screen,
     readLog: read,
     follow: (id, request = {}) => Stream.unwrap(startFollowing(id, request)),

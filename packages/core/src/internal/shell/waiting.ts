@@ -21,6 +21,7 @@ import { validate } from "../schema/requests.ts"
 import type { Session } from "../session/Session.ts"
 import type { Audience } from "../session/Told.ts"
 import { patternsIn } from "../until/compile.ts"
+import { isUnchangedSince } from "../until/Watch.ts"
 import type { SessionTable } from "./SessionTable.ts"
 import { noticeWaitOf } from "./waits.ts"
 
@@ -128,7 +129,5 @@ export const makeWaiting = (parts: WaitingParts): Pick<Shell, "watch" | "waitAny
   }
 }
 
-const isAtToldPrompt = ({ told, output, keyboard, exit }: Session): boolean => {
-  const { prompt } = told.seen()
-  return prompt?.printed === output.end && prompt.typed === keyboard.writes() && !isDone(exit)
-}
+const isAtToldPrompt = ({ told, output, keyboard, exit }: Session): boolean =>
+  isUnchangedSince(told.seen().prompt, { output, writes: keyboard.writes }) && !isDone(exit)

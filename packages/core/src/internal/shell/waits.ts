@@ -1,7 +1,5 @@
-import type * as Duration from "effect/Duration"
 import type { Limits } from "../../Limits.ts"
-import type { WaitRequest } from "../../Request.ts"
-import type { Until } from "../../Until.ts"
+import type { PollRequest, WaitRequest } from "../../Request.ts"
 import { millis } from "../runtime/clock.ts"
 import type { Wait } from "../session/reply.ts"
 import type { Caller } from "../session/Turns.ts"
@@ -11,12 +9,16 @@ const WINDOWS_FIRST_WAIT = 10_000
 
 export const resolveWait = (
   kind: Caller["kind"],
-  request: { readonly wait?: Duration.Input | undefined; readonly until?: Until | undefined },
+  request: Pick<PollRequest, "wait" | "waitAtMost" | "until">,
   limits: Limits,
   platform: string
 ): Wait => {
   // A write that names what it waits for expects more than an echo, and ends as soon as that comes.
   const awaitsResult = request.until?.some((condition) => condition._tag !== "Input") === true
+  if (request.waitAtMost !== undefined) {
+    const requested = millis(request.waitAtMost)
+    return { requested, used: Math.min(requested, limits.maxPollWait), overtime: 0, awaitsResult }
+  }
   const [usual, min, max] =
     kind === "poll"
       ? [limits.pollWait, limits.minPollWait, limits.maxPollWait]

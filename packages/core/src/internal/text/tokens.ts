@@ -1,2 +1,21 @@
+import { estimateTokenCount } from "tokenx"
+import { boundaryAfter, boundaryBefore, decode } from "../output/utf8.ts"
+
 /** Codex's estimate, which replies and budgets share. */
 export const BYTES_PER_TOKEN = 4
+
+/** A long text is estimated from this many samples of this many bytes, so that no budget makes it costly. */
+const SAMPLES = 32
+const SAMPLE_BYTES = 512
+
+/** By a library's estimate, and never under a token for four bytes. Logs and numbers have twice as many as prose. */
+export const tokensIn = (bytes: Uint8Array): number => {
+  const stride = Math.max(SAMPLE_BYTES, bytes.length / SAMPLES)
+  let estimate = 0
+  for (let start = 0; start < bytes.length; start += stride) {
+    const block = bytes.subarray(start, start + stride)
+    const sample = block.subarray(boundaryAfter(block, 0), boundaryBefore(block, Math.min(block.length, SAMPLE_BYTES)))
+    estimate += (estimateTokenCount(decode(sample)) * block.length) / Math.max(1, sample.length)
+  }
+  return Math.max(estimate, bytes.length / BYTES_PER_TOKEN)
+}

@@ -1,10 +1,8 @@
-import { estimateTokenCount } from "tokenx"
-import { defaultLimits } from "../../Limits.ts"
 import type { Gap } from "../../Reply.ts"
 import type { Setup } from "../../Setup.ts"
 import { gapMarker } from "../output/Excerpt.ts"
 import { boundaryAfter, boundaryBefore, decode, encode, LF } from "../output/utf8.ts"
-import { BYTES_PER_TOKEN } from "../text/tokens.ts"
+import { BYTES_PER_TOKEN, tokensIn } from "../text/tokens.ts"
 
 const DEFAULT_TOKENS = 10_000
 
@@ -20,27 +18,8 @@ export const budgetOf = (asked: number | undefined, { limits: { maxOutputTokens:
   cappedAt: asked !== undefined && asked > cap ? cap : undefined
 })
 
-export const budgetText = ({ limits: { maxOutputTokens: cap } }: Setup): string =>
-  `Default ${Math.min(DEFAULT_TOKENS, cap)}${cap < defaultLimits.maxOutputTokens ? `, at most ${cap}` : ""}.`
-
 /** A cut moves to a line's end if that gives up no more than this share of what its side could keep. */
 const SLACK = 0.25
-
-/** A long text is estimated from this many samples of this many bytes, so that no budget makes it costly. */
-const SAMPLES = 32
-const SAMPLE_BYTES = 512
-
-/** By a library's estimate, and never under a token for four bytes. Logs and numbers have twice as many as prose. */
-export const tokensIn = (bytes: Uint8Array): number => {
-  const stride = Math.max(SAMPLE_BYTES, bytes.length / SAMPLES)
-  let estimate = 0
-  for (let start = 0; start < bytes.length; start += stride) {
-    const block = bytes.subarray(start, start + stride)
-    const sample = block.subarray(boundaryAfter(block, 0), boundaryBefore(block, Math.min(block.length, SAMPLE_BYTES)))
-    estimate += (estimateTokenCount(decode(sample)) * block.length) / Math.max(1, sample.length)
-  }
-  return Math.max(estimate, bytes.length / BYTES_PER_TOKEN)
-}
 
 /** How many bytes of one end of a text come to `tokens`. The second pass is for an end that is denser than the rest. */
 const bytesWorth = (tokens: number, end: (length: number) => Uint8Array): number => {

@@ -12,11 +12,17 @@ const MAX_GAPS_NAMED = 5
 /** Of the sessions that are over and read, only the latest are worth their tokens. */
 const RECENT = 10
 
-export const sessionsText = (sessions: ReadonlyArray<SessionInfo>): string => {
+/** A page or a screen, in parts that each format joins in its own way. */
+export interface Listing {
+  readonly facts: ReadonlyArray<string>
+  readonly notes: ReadonlyArray<string>
+  readonly output: ReadonlyArray<string>
+}
+
+export const sessionLines = (sessions: ReadonlyArray<SessionInfo>): ReadonlyArray<string> => {
   const older = new Set(sessions.filter(isOverAndRead).slice(0, -RECENT))
   const lines = sessions.filter((session) => !older.has(session)).map(sessionLine)
-  if (older.size > 0) lines.push(`Not shown: ${older.size} older finished sessions.`)
-  return lines.join("\n") || "No sessions."
+  return older.size === 0 ? lines : [...lines, `Not shown: ${older.size} older finished sessions.`]
 }
 
 const sessionLine = ({ id, command, cwd, tty, age, status, background, unreadBytes }: SessionInfo): string => {
@@ -33,10 +39,13 @@ const sessionLine = ({ id, command, cwd, tty, age, status, background, unreadByt
   return `${id}: ${facts.filter(Boolean).join(", ")}: ${shown}`
 }
 
-export const screenText = ({ text, cursor, cols, rows }: Screen): string =>
-  `Screen: ${cols} columns, ${rows} rows\nCursor: row ${cursor.row}, column ${cursor.col}\nOutput:\n${text}`
+export const screenListing = ({ text, cursor, cols, rows }: Screen): Listing => ({
+  facts: [`Screen: ${cols} columns, ${rows} rows`, `Cursor: row ${cursor.row}, column ${cursor.col}`],
+  notes: [],
+  output: [text]
+})
 
-export const pageText = (page: LogPage, id: SessionId, isSearch: boolean): string => {
+export const pageListing = (page: LogPage, id: SessionId, isSearch: boolean): Listing => {
   const { lines, totalLines, next, dropped } = page
   const matches = lines.filter((line) => line.match).length
   const gaps = dropped.map(({ fromLine, toLine, bytes }) => `${bytes} bytes in lines ${fromLine}-${toLine}`)
@@ -48,16 +57,14 @@ export const pageText = (page: LogPage, id: SessionId, isSearch: boolean): strin
   if (isSearch && lines.some((line) => line.cut ?? line.startByte)) {
     notes.push("Long lines are cut at …. To read one, give start_line and start_byte, and no pattern.")
   }
-  return [
+  const facts = [
     `Total lines: ${totalLines}`,
     ...(isSearch ? [`Matches: ${matches}${next ? " so far" : ""}`] : []),
     next === undefined
       ? "End of the output so far."
-      : `More: call again with start_line ${next.startLine}${next.startByte > 0 ? ` and start_byte ${next.startByte}` : ""}`,
-    ...notes.map((note) => `Note: ${note}`),
-    "Output:",
-    ...lines.map(numbered)
-  ].join("\n")
+      : `More: call again with start_line ${next.startLine}${next.startByte > 0 ? ` and start_byte ${next.startByte}` : ""}`
+  ]
+  return { facts, notes, output: lines.map(numbered) }
 }
 
 const numbered = ({ number, text, startByte, cut }: LogLine): string =>

@@ -7,20 +7,15 @@ import * as Schema from "effect/Schema"
 import * as SchemaAST from "effect/SchemaAST"
 import type { InvalidInput } from "../../Errors.ts"
 import { Signal } from "../../Request.ts"
-import type { Setup } from "../../Setup.ts"
 import { validator } from "../schema/validate.ts"
 
 export type Json = Readonly<Record<string, unknown>>
 
-export type Description = string | ((setup: Setup) => string)
-
-export const textOf = (description: Description, setup: Setup): string =>
-  Predicate.isString(description) ? description : description(setup)
-
 export interface Parameter<S extends Schema.Top> {
   readonly schema: S
-  readonly json: Json
-  readonly description: Description | undefined
+  /** Without this it is accepted, but a model is not shown it. */
+  readonly json: Json | undefined
+  readonly description: string | undefined
   /** Rewrites what has only one reading. `undefined` means that the parameter was left out. */
   readonly repair: (value: unknown) => unknown
   /** What other shell tools call it. Ignoring such a key would run the command elsewhere, or send nothing. */
@@ -28,8 +23,8 @@ export interface Parameter<S extends Schema.Top> {
 }
 
 const parameter =
-  <S extends Schema.Top>(schema: S, json: Json, repair: Parameter<S>["repair"]) =>
-  (description?: Description): Parameter<Schema.optionalKey<S>> => ({
+  <S extends Schema.Top>(schema: S, json: Json | undefined, repair: Parameter<S>["repair"]) =>
+  (description?: string): Parameter<Schema.optionalKey<S>> => ({
     schema: Schema.optionalKey(schema),
     json,
     description,
@@ -85,19 +80,15 @@ const assignment = (text: string): readonly [string, string | null] => {
   return at === -1 ? [text, null] : [text.slice(0, at), text.slice(at + 1)]
 }
 
-export const variables = parameter(
-  Schema.Record(Schema.String, Schema.NullOr(Schema.String)),
-  { type: "object", additionalProperties: { type: "string" } },
-  (value) => {
-    const given = unquote(value)
-    if (Array.isArray(given)) return given.every(Predicate.isString) ? Object.fromEntries(given.map(assignment)) : value
-    return Predicate.isObject(given) ? Record.map(given, stringify) : value
-  }
-)
+export const variables = parameter(Schema.Record(Schema.String, Schema.NullOr(Schema.String)), undefined, (value) => {
+  const given = unquote(value)
+  if (Array.isArray(given)) return given.every(Predicate.isString) ? Object.fromEntries(given.map(assignment)) : value
+  return Predicate.isObject(given) ? Record.map(given, stringify) : value
+})
 
 const SIGNAL_NUMBERS: Readonly<Record<string, string>> = { 1: "HUP", 2: "INT", 3: "QUIT", 9: "KILL", 15: "TERM" }
 
-export const signal = parameter(Signal, { type: "string", enum: Signal.literals }, (value) => {
+export const signal = parameter(Signal, undefined, (value) => {
   const written = stringify(value)
   if (!Predicate.isString(written)) return value
   const name = written
@@ -106,6 +97,9 @@ export const signal = parameter(Signal, { type: "string", enum: Signal.literals 
     .replace(/^-?(SIG)?/, "")
   return `SIG${SIGNAL_NUMBERS[name] ?? name}`
 })
+
+/** Every turn pays for a definition, so a parameter that is seldom needed is left out of it. */
+export const unlisted = <S extends Schema.Top>(given: Parameter<S>): Parameter<S> => ({ ...given, json: undefined })
 
 export const required = <S extends Schema.Top>(given: Parameter<Schema.optionalKey<S>>): Parameter<S> => ({
   ...given,
@@ -120,7 +114,7 @@ export type InputSchema = {
 }
 
 export interface Parameters<A> {
-  readonly json: (setup: Setup) => InputSchema
+  readonly json: InputSchema
   readonly decode: (args: unknown) => Effect.Effect<A, InvalidInput>
   /** Names the keys that `decode` ignores, if there are any. */
   readonly ignoredIn: (args: unknown) => string | undefined
@@ -128,9 +122,6 @@ export interface Parameters<A> {
 
 /** Models that were trained on Codex send these. They are about its approvals, and mean nothing here. */
 const CODEX_KEYS = ["justification", "prefix_rule", "sandbox_permissions", "additional_permissions"]
-
-/** A strict schema needs at least one parameter. */
-export const PLACEHOLDER = "unused"
 
 const MAX_KEYS_NAMED = 5
 
@@ -141,7 +132,7 @@ export type Arguments<F extends Fields> = Schema.Struct<{ readonly [Name in keyo
 export function parameters<const F extends Fields>(fields: F): Parameters<Arguments<F>>
 export function parameters(fields: Fields): Parameters<unknown> {
   const entries = Object.entries(fields)
-  const known = new Set([...CODEX_KEYS, PLACEHOLDER, ...entries.flatMap(([name, { alias = name }]) => [name, alias])])
+  const known = new Set([...CODEX_KEYS, ...entries.flatMap(([name, { alias = name }]) => [name, alias])])
   const validate = validator("arguments", Schema.Struct(Record.map(fields, ({ schema }) => schema)))
   const repair = (args: unknown): unknown =>
     Predicate.isObject(args)
@@ -151,13 +142,15 @@ export function parameters(fields: Fields): Parameters<unknown> {
         )
       : args
   return {
-    json: (setup) => ({
+    json: {
       type: "object",
-      properties: Record.map(fields, ({ json, description }) =>
-        description === undefined ? json : { ...json, description: textOf(description, setup) }
+      properties: Object.fromEntries(
+        entries.flatMap(([name, { json, description }]) =>
+          json === undefined ? [] : [[name, { ...json, ...(description !== undefined && { description }) }]]
+        )
       ),
       required: entries.filter(([, { schema }]) => !SchemaAST.isOptional(schema.ast)).map(([name]) => name)
-    }),
+    },
     decode: (args) => validate(repair(unquote(args) ?? {})),
     ignoredIn: (args) => {
       const given = unquote(args)

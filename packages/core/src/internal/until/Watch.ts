@@ -1,8 +1,9 @@
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { PauseClock } from "../../Pause.ts"
-import type { ProcessTerminal } from "../../ProcessBackend.ts"
+import type { Process, ProcessTerminal } from "../../ProcessBackend.ts"
 import type { WaitEnd } from "../../Reply.ts"
+import type { Address } from "../../SessionInfo.ts"
 import type { Flow } from "../output/Flow.ts"
 import type { Output } from "../output/Output.ts"
 import type { Display } from "../terminal/Display.ts"
@@ -29,6 +30,8 @@ export interface Watch {
   readonly isWorking?: Effect.Effect<boolean> | undefined
   /** Whether a pattern has been looked for in all the output, and is not there. */
   readonly hasMissed?: (() => boolean) | undefined
+  /** Where the command listens, less the ports that have been reported. */
+  readonly addresses?: (() => ReadonlyArray<Address>) | undefined
 }
 
 /** The latest input to a terminal. */
@@ -43,11 +46,17 @@ export interface LastInput {
   readonly isOneLine: boolean
 }
 
-/** A reply said that the program waits for input, after so many bytes of output and so many writes. */
+/** A reply said that the program waits for input, or is quiet, after so many bytes of output and so many writes. */
 export interface ReportedPrompt {
   readonly printed: number
   readonly typed: number
 }
+
+/** The caller knows of this wait already. Reporting it again would make polling spin. */
+export const isUnchangedSince = (
+  reported: ReportedPrompt | undefined,
+  { output, writes }: Pick<Watched, "output" | "writes">
+): boolean => reported?.printed === output.end && reported.typed === writes()
 
 export interface WatchedTerminal extends Pick<ProcessTerminal, "probe" | "mode"> {
   readonly display: Pick<Display, "modes" | "atCursor" | "shell">
@@ -64,8 +73,13 @@ export interface Watched {
     readonly offset: number
     readonly cleaner: Cleaner
     readonly prompt: ReportedPrompt | undefined
+    readonly quiet: ReportedPrompt | undefined
+    readonly ports: ReadonlyArray<number>
     readonly commands: number
   }
+  /** How many writes there have been. */
+  readonly writes: () => number
+  readonly activity: Process["activity"]
   readonly flow: Flow
   readonly clock: PauseClock
   /** `undefined` on a pipe. */

@@ -3,6 +3,7 @@ import type { InvalidInput } from "../../Errors.ts"
 import type { Condition, Until } from "../../Until.ts"
 import { millis } from "../runtime/clock.ts"
 import { compilePattern } from "../text/Pattern.ts"
+import { watchActivity } from "./activity.ts"
 import { watchCommand, watchFailure } from "./command.ts"
 import { watchIdle } from "./idle.ts"
 import { watchInput } from "./input.ts"
@@ -13,8 +14,10 @@ import type { ReadResult, StartWatch, Watch } from "./Watch.ts"
 export const compileUntil = Effect.fnUntraced(function* (
   until: Until = []
 ): Effect.fn.Return<StartWatch, InvalidInput> {
-  const starts = yield* Effect.forEach(until, compile)
-  if (until.some(({ _tag }) => _tag === "Pattern")) starts.push(watchFailure)
+  const has = (tag: Condition["_tag"]): boolean => until.some(({ _tag }) => _tag === tag)
+  const starts = (yield* Effect.forEach(until, compile)).filter((start) => start !== undefined)
+  if (has("Pattern")) starts.push(watchFailure)
+  if (has("Listening") || has("Quiet")) starts.push(watchActivity({ listening: has("Listening"), quiet: has("Quiet") }))
   return Effect.fnUntraced(function* (watched) {
     const watches = (yield* Effect.forEach(starts, (start) => start(watched))).filter((watch) => watch !== undefined)
     return watches.length > 1 ? anyOf(watches) : watches[0]
@@ -24,7 +27,7 @@ export const compileUntil = Effect.fnUntraced(function* (
 export const patternsIn = (until: Until = []): Array<string> =>
   until.flatMap((condition) => (condition._tag === "Pattern" ? [condition.source] : []))
 
-const compile = (condition: Condition): Effect.Effect<StartWatch, InvalidInput> => {
+const compile = (condition: Condition): Effect.Effect<StartWatch | undefined, InvalidInput> => {
   switch (condition._tag) {
     case "Input":
       return Effect.succeed(watchInput)
@@ -34,6 +37,10 @@ const compile = (condition: Condition): Effect.Effect<StartWatch, InvalidInput> 
       return Effect.succeed(watchIdle(millis(condition.time)))
     case "Pattern":
       return Effect.map(compilePattern(condition.source), watchPattern)
+    // These two share one watch.
+    case "Listening":
+    case "Quiet":
+      return Effect.undefined
   }
 }
 
@@ -45,6 +52,7 @@ const anyOf = (watches: ReadonlyArray<Watch>): Watch => ({
     ),
   inSilence: Effect.raceAll(watches.map((watch) => watch.inSilence)),
   isWorking: watches.find((watch) => watch.isWorking)?.isWorking,
+  addresses: watches.find((watch) => watch.addresses)?.addresses,
   hasMissed: () => {
     const patterns = watches.flatMap(({ hasMissed }) => hasMissed?.() ?? [])
     return patterns.length > 0 && !patterns.includes(false)

@@ -1,7 +1,7 @@
 import * as Effect from "effect/Effect"
 import { timer } from "../runtime/clock.ts"
 import { SILENCE, silenceOfPrompt } from "../terminal/prompts.ts"
-import type { StartWatch, Watch, Watched, WatchedTerminal } from "./Watch.ts"
+import { isUnchangedSince, type StartWatch, type Watch, type Watched, type WatchedTerminal } from "./Watch.ts"
 
 /** In silence, probes come at doubling intervals up to this. A prompt is output, which brings one at once. */
 const MAX_INTERVAL = 2000
@@ -20,7 +20,7 @@ export const watchInput: StartWatch = (watched) =>
   Effect.sync(() => watched.terminal && inputWatch(watched, watched.terminal))
 
 export const inputWatch = (
-  { output, reported: { prompt } }: Pick<Watched, "output" | "reported">,
+  { output, writes, reported: { prompt } }: Pick<Watched, "output" | "writes" | "reported">,
   terminal: WatchedTerminal
 ): Watch => {
   const { display, lastInput } = terminal
@@ -28,8 +28,6 @@ export const inputWatch = (
   let bursts = 0
   const backoff = (): number => Math.min(MAX_BACKOFF, Math.floor(bursts / 8))
 
-  const writes = (): number => lastInput()?.number ?? 0
-  const isReported = (): boolean => prompt?.printed === output.end && prompt.typed === writes()
   const answersPrompt = (): boolean => prompt?.typed === writes() - 1 && lastInput()?.endsLine === true
 
   /** How far a shell that had at most one line to run has got with its next prompt. */
@@ -54,8 +52,7 @@ export const inputWatch = (
   }
 
   const inSilence = Effect.gen(function* () {
-    // The caller knows of this wait already. Reporting it again would make polling spin.
-    if (isReported()) return yield* Effect.never
+    if (isUnchangedSince(prompt, { output, writes })) return yield* Effect.never
     yield* display.modes
     const shown = yield* shellPrompt
     if (shown === "drawn") return "input" as const
@@ -104,8 +101,9 @@ const askKernel = Effect.fnUntraced(function* (terminal: WatchedTerminal, first:
 
 /** Completes when the terminal has shown a prompt for long enough, unless the kernel knows better. */
 const guess = Effect.fnUntraced(function* (terminal: WatchedTerminal, hasReacted: () => boolean) {
-  // Until the program has answered the input, the prompt that shows is the old one.
-  if (terminal.mode === undefined || !hasReacted()) return yield* Effect.never
+  if (terminal.mode === undefined) return yield* Effect.never
+  // Until the program has answered a line, the prompt that shows is the old one. A key may have no effect.
+  if (!hasReacted()) yield* terminal.lastInput()?.endsLine === false ? timer(SILENCE.possible) : Effect.never
   for (let silence = 0, step: number = SILENCE.sure; ; step = Math.min(MAX_INTERVAL, silence * 4)) {
     yield* timer(step)
     silence += step

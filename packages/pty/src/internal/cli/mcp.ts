@@ -4,10 +4,12 @@ import * as Effect from "effect/Effect"
 import * as Layer from "effect/Layer"
 import * as Option from "effect/Option"
 import * as References from "effect/References"
+import type { ToolFormat } from "@unified-exec/core/Setup"
 import { preload } from "../host/preload.ts"
 import { addressOf, type ConnectFlags, connectFlags, loadRemote } from "./connectFlags.ts"
 import {
   flagName,
+  formatFlag,
   localOptions,
   type ServiceFlags,
   serviceFlags,
@@ -18,6 +20,7 @@ import {
   withFlagErrors
 } from "./serviceFlags.ts"
 import { askingPolicy } from "../mcp/approval.ts"
+import { shortWait } from "../mcp/clients.ts"
 import { serve } from "../mcp/server.ts"
 
 const config = {
@@ -26,19 +29,15 @@ const config = {
     Flag.withDefault("allow")
   ),
   durable: toggle("durable", "Keep sessions in the user's local host, so that they outlive this server", false),
+  format: formatFlag,
   host: connectFlags,
   service: serviceFlags
 }
 
-/** Clients give up on a call after 60 s. */
-const MAX_POLL_WAIT = 55_000
-
-const withinClientsPatience = (flags: ServiceFlags): ServiceFlags => {
+/** Codex's format leaves its waits to the service's own limits. */
+const withShortPolls = (flags: ServiceFlags): ServiceFlags => {
   const { maxPollWait, minPollWait } = flags.limits
-  const usual = Math.max(
-    MAX_POLL_WAIT,
-    Option.getOrElse(minPollWait, () => 0)
-  )
+  const usual = shortWait(Option.getOrElse(minPollWait, () => 0))
   return { ...flags, limits: { ...flags.limits, maxPollWait: Option.orElseSome(maxPollWait, () => usual) } }
 }
 
@@ -48,12 +47,17 @@ const preloadLater = Layer.effectDiscard(Effect.forkScoped(Effect.delay(preload,
 /** A client can lower these for itself. */
 const OWN_LIMITS = ["maxPollWait", "maxOutputTokens"]
 
-const shellLayer = Effect.fnUntraced(function* (durable: boolean, host: ConnectFlags, flags: ServiceFlags) {
+const shellLayer = Effect.fnUntraced(function* (
+  durable: boolean,
+  host: ConnectFlags,
+  flags: ServiceFlags,
+  format: ToolFormat
+) {
   const address = addressOf(host)
   if (address !== undefined && durable)
     return yield* userError("--durable uses the local host. Leave it out to name another.")
   if (address === undefined && !durable) {
-    if ((host.tenant ?? host.tokenFile) === undefined) return Layer.merge(serviceLayer(flags), preloadLater)
+    if ((host.tenant ?? host.tokenFile) === undefined) return Layer.merge(serviceLayer(flags, format), preloadLater)
     return yield* userError("--tenant and --token-file need --connect, --connect-command or --durable.")
   }
   const { log, ...options } = yield* durable ? localOptions(flags) : serviceOptions(flags)
@@ -61,15 +65,15 @@ const shellLayer = Effect.fnUntraced(function* (durable: boolean, host: ConnectF
   if (ofHost !== undefined)
     return yield* userError(`--${flagName(ofHost)} belongs to the host. Give it to \`unified-exec host\`.`)
   const { layer } = yield* loadRemote
-  return withFlagErrors(layer({ ...options, ...address, durable, tenant: host.tenant }))
+  return withFlagErrors(layer({ ...options, ...address, durable, format, tenant: host.tenant }))
 }, Layer.unwrap)
 
 export const mcp = (version: string) =>
-  Command.make("mcp", config, ({ approve, durable, host, service }) =>
-    serve(version).pipe(
+  Command.make("mcp", config, ({ approve, durable, format, host, service }) =>
+    serve(version, Option.isNone(service.limits.maxPollWait)).pipe(
       Effect.provide(
         Layer.provide(
-          shellLayer(durable, host, withinClientsPatience(service)),
+          shellLayer(durable, host, format === "codex" ? withShortPolls(service) : service, format),
           approve === "ask" ? askingPolicy : Layer.empty
         )
       ),

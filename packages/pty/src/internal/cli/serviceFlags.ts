@@ -10,6 +10,7 @@ import * as Schema from "effect/Schema"
 import * as String from "effect/String"
 import { defaultLimits, LimitOptions } from "@unified-exec/core/Limits"
 import type { Pause } from "@unified-exec/core/Pause"
+import { ToolFormat } from "@unified-exec/core/Setup"
 import type { UnifiedExec } from "@unified-exec/core/UnifiedExec"
 import * as NodeUnifiedExec from "../../NodeUnifiedExec.ts"
 import * as Sandbox from "../../Sandbox.ts"
@@ -40,7 +41,7 @@ const limits = Record.map(LimitOptions.fields, (schema, name) => {
   return Flag.Int(flagName(name)).pipe(
     Flag.withMetavar(unit),
     Flag.withDescription(
-      `${Schema.resolveAnnotations(schema)?.description} (default ${defaultLimits[name]}${name === "maxPollWait" ? "; 55000 under mcp" : ""})`
+      `${Schema.resolveAnnotations(schema)?.description} (default ${defaultLimits[name]}${name === "maxPollWait" ? "; 55000 for most MCP clients" : ""})`
     ),
     Flag.optional
   )
@@ -61,6 +62,12 @@ export const serviceFlags = {
   allowUnixSockets: toggle("allow-unix-sockets", "With --sandbox: let commands make Unix sockets", false),
   limits
 }
+
+/** The format belongs to whoever serves the tools, so a host has no such flag. */
+export const formatFlag: Flag.Flag<ToolFormat> = Flag.Literals("format", ToolFormat.literals).pipe(
+  Flag.withDescription("How the tools wait and reply. codex is the drop-in for Codex's own (default: compact)"),
+  Flag.withDefault("compact")
+)
 
 export type ServiceFlags = Command.Command.Config.Infer<typeof serviceFlags>
 
@@ -106,10 +113,13 @@ export const localOptions = Effect.fnUntraced(function* (flags: ServiceFlags) {
   return { ...options, cwd: yield* directory("--cwd", cwd), sandbox: sandbox && { ...sandbox, allowWrite } }
 })
 
-export const serviceLayer = (flags: ServiceFlags): Layer.Layer<UnifiedExec | Pause, CliError.UserError> =>
+export const serviceLayer = (
+  flags: ServiceFlags,
+  format: ToolFormat
+): Layer.Layer<UnifiedExec | Pause, CliError.UserError> =>
   localOptions(flags).pipe(
     Effect.map(({ sandbox, ...options }) =>
-      sandbox ? Sandbox.layer({ ...options, ...sandbox }) : NodeUnifiedExec.layer(options)
+      sandbox ? Sandbox.layer({ ...options, ...sandbox, format }) : NodeUnifiedExec.layer({ ...options, format })
     ),
     Effect.map(withFlagErrors),
     Layer.unwrap

@@ -12,7 +12,9 @@ import type {
 } from "@unified-exec/core/ProcessBackend"
 import { existingDirectory } from "../os/paths.ts"
 import type { Platform } from "../os/Platform.ts"
+import { mapInSlices } from "../os/time.ts"
 import { makeInputProbe } from "../probe/inputProbe.ts"
+import { activityOf, hasBusyThread, inspectTree } from "../probe/treeActivity.ts"
 import { withAttributes } from "../process/attributes.ts"
 import type { Confinement } from "../process/Confinement.ts"
 import { mayStartJobs, sparingJobs } from "../process/jobs.ts"
@@ -23,7 +25,9 @@ import { withShellMarks } from "../process/shellMarks.ts"
 import type { Lifecycle } from "../process/Started.ts"
 import { startOnTerminal } from "../process/terminalProcess.ts"
 import { makeTtyLink } from "../process/ttyLink.ts"
+import { describeProcess } from "../tree/describe.ts"
 import { makeSupervisor } from "../tree/Supervisor.ts"
+import { parentsFirst } from "../tree/Tree.ts"
 import { endingOnBreach } from "./enforce.ts"
 
 /** For a scope that closes on a running process. The engine terminates first, with the host's own grace. */
@@ -48,7 +52,7 @@ export const makeSpawner = Effect.fnUntraced(function* (
   const { trees, marker } = yield* makeSupervisor(platform)
 
   const spawn: Spawner["spawn"] = Effect.fnUntraced(function* (request, parts) {
-    const { root, hidesSignals, confine } = parts.confinement
+    const { root, hidesSignals, sandbox, confine } = parts.confinement
     // It may have gone while the command waited for approval.
     yield* existingDirectory(undefined, request.cwd, root)
     const ttyLink = request.stdio._tag === "Terminal" ? yield* makeTtyLink(parts.files) : undefined
@@ -77,8 +81,13 @@ export const makeSpawner = Effect.fnUntraced(function* (
       onReaped: tree.onReaped,
       onExit: (exit) => Deferred.doneUnsafe(exited, hidesSignals || sparesJobs ? Exit.map(exit, sent.explain) : exit)
     }
-    const { device, ...started } = yield* request.stdio._tag === "Terminal"
-      ? startOnTerminal(launch, request.stdio, hasProc ? makeInputProbe : undefined, lifecycle)
+    const inspect = Effect.flatMap(tree.recentPids, inspectTree)
+    const isBusy = Effect.map(inspect, hasBusyThread)
+    // A daemon that has just started, such as the server of tmux, shows only in a new census.
+    const isTreeBusy = Effect.filterOrElse(isBusy, Boolean, () => Effect.andThen(tree.members, isBusy))
+    const makeProbe = (leader: number, slave: number) => makeInputProbe(leader, slave, isTreeBusy)
+    const { device, stdinPipe, ...started } = yield* request.stdio._tag === "Terminal"
+      ? startOnTerminal(launch, request.stdio, hasProc ? makeProbe : undefined, lifecycle)
       : startOnPipe(start, launch, request.stdio.stdin, lifecycle)
     if (device) ttyLink?.pointTo(device.path)
     const terminate: Process["terminate"] = (signal, grace) =>
@@ -92,6 +101,10 @@ export const makeSpawner = Effect.fnUntraced(function* (
       ...started,
       tree: tree.id,
       mayHaveJobs: () => startsJobs && !tree.isEmpty(),
+      members: Effect.flatMap(tree.members, (rows) =>
+        mapInSlices(parentsFirst(rows), (row) => describeProcess(row, sandbox !== undefined))
+      ),
+      activity: hasProc ? Effect.flatMap(inspect, (processes) => activityOf(processes, stdinPipe)) : undefined,
       exited,
       monitor,
       interrupt: Effect.andThen(sent.record("SIGINT"), started.interrupt),

@@ -5,27 +5,37 @@ import * as Context from "effect/Context"
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
+import * as Schema from "effect/Schema"
 import { Progress } from "@unified-exec/core/Progress"
 import type { Setup } from "@unified-exec/core/Setup"
+import { StructuredResult } from "@unified-exec/core/ToolResult"
 import { instructionsFor, type ShellTool, tools } from "@unified-exec/core/Tools"
 import { type Shell, UnifiedExec } from "@unified-exec/core/UnifiedExec"
 import { makeAdmission } from "./admission.ts"
 import { Unanswered } from "./approval.ts"
+import { isPatient, withShortWaits } from "./clients.ts"
 
 /** Room for the most input that a session can queue, however JSON escapes it. */
 const MAX_MESSAGE_BYTES = 128 * 1024 * 1024
 
-/** Serves the tools over stdio until stdin ends. */
-export const serve = Effect.fnUntraced(function* (version: string) {
+/** Serves the tools over stdio until stdin ends. With `fitsWaits`, no call waits longer than its client would. */
+export const serve = Effect.fnUntraced(function* (version: string, fitsWaits: boolean) {
   const server = yield* McpServer.McpServer
   const shell = yield* UnifiedExec
-  const setup = yield* shell.setup
+  const usual = fitsWaits ? withShortWaits(shell) : shell
+  const shellOfClient = McpSchema.McpRequestContext.useSync(({ clientInfo }) =>
+    isPatient(clientInfo?.name) ? shell : usual
+  )
+  const setup = yield* usual.setup
   const { admit, clientGone } = yield* makeAdmission
   for (const tool of tools) {
+    // Some clients show a model the structured result in place of the text, or beside it.
+    const isStructured = setup.format === "codex" && tool.reach === "world"
     yield* server.addTool({
-      tool: describe(tool, setup),
+      tool: describe(tool, setup, isStructured),
       annotations: Context.empty(),
-      handle: (args: unknown) => admit(Effect.provideService(call(server, tool, args), UnifiedExec, shell))
+      handle: (args: unknown) =>
+        admit(Effect.provideServiceEffect(call(server, tool, args, isStructured), UnifiedExec, shellOfClient))
     })
   }
   const session = McpServer.runStdio({
@@ -53,9 +63,21 @@ const earlierSessionsText = (shell: Shell): Effect.Effect<string> =>
     Effect.map((someRun) => (someRun ? " Sessions from earlier are still running: see list_sessions." : ""))
   )
 
-const describe = ({ describe: definitionFor, reach }: ShellTool, setup: Setup): McpSchema.Tool =>
+const StructuredContent = Schema.Struct({ ...StructuredResult.fields, notes: Schema.optionalKey(Schema.String) })
+
+/** The lines of a reply that stand for no field: those after Codex's four, and before "Output:". */
+const notesIn = (text: string, output: string = ""): { readonly notes?: string } => {
+  const lines = text
+    .slice(0, text.length - output.length)
+    .split("\n")
+    .slice(4, -2)
+  return lines.length === 0 ? {} : { notes: lines.join("\n") }
+}
+
+const describe = ({ describe: definitionFor, reach }: ShellTool, setup: Setup, isStructured: boolean): McpSchema.Tool =>
   new McpSchema.Tool({
     ...definitionFor(setup),
+    ...(isStructured && { outputSchema: Schema.toJsonSchemaDocument(StructuredContent).schema }),
     annotations: {
       readOnlyHint: reach === "read",
       destructiveHint: reach !== "read",
@@ -64,7 +86,12 @@ const describe = ({ describe: definitionFor, reach }: ShellTool, setup: Setup): 
     }
   })
 
-const call = Effect.fnUntraced(function* (server: McpServer.McpServer["Service"], tool: ShellTool, args: unknown) {
+const call = Effect.fnUntraced(function* (
+  server: McpServer.McpServer["Service"],
+  tool: ShellTool,
+  args: unknown,
+  isStructured: boolean
+) {
   const { requestId, requestMetadata } = yield* McpSchema.McpRequestContext
   const progressToken = requestMetadata?.["progressToken"]
   let progress = 0
@@ -76,17 +103,13 @@ const call = Effect.fnUntraced(function* (server: McpServer.McpServer["Service"]
           )
       : undefined
   const unanswered = yield* Deferred.make<McpSchema.InputRequired>()
-  const answer = yield* tool
-    .run(args, requestId?.toString())
-    .pipe(
-      Effect.provideService(Progress, report),
-      Effect.provideService(Unanswered, unanswered),
-      Effect.match({ onSuccess: result(false), onFailure: result(true) })
-    )
-  return (yield* Deferred.isDone(unanswered)) ? yield* Deferred.await(unanswered) : answer
+  const { text, isError, ...fields } = yield* tool
+    .call(args, requestId?.toString())
+    .pipe(Effect.provideService(Progress, report), Effect.provideService(Unanswered, unanswered))
+  if (yield* Deferred.isDone(unanswered)) return yield* Deferred.await(unanswered)
+  return new McpSchema.CallToolResult({
+    isError,
+    content: [{ type: "text", text }],
+    ...(isStructured && !isError && { structuredContent: { ...fields, ...notesIn(text, fields.output) } })
+  })
 })
-
-const result =
-  (isError: boolean) =>
-  (text: string): McpSchema.CallToolResult =>
-    new McpSchema.CallToolResult({ isError, content: [{ type: "text", text }] })

@@ -14,7 +14,7 @@ import type { Client, Event, Hooks, PluginInput, Tool, ToolContext, UserMessage 
 import { type Conversation, makeConversation } from "./Conversation.ts"
 import { makeLiveView } from "./LiveView.ts"
 
-export type Options = Pick<RemoteShell.Options, "sandbox" | "passEnv" | "profile" | "limits">
+export type Options = Pick<RemoteShell.Options, "sandbox" | "passEnv" | "profile" | "limits" | "format">
 
 const NAMES = tools.map(({ name }) => name)
 

@@ -25,6 +25,8 @@ export interface Stat {
   /** The foreground group of its terminal. */
   readonly foreground: number
   readonly cpuTicks: number
+  /** Those of the children that it has reaped. */
+  readonly childCpuTicks: number
   readonly threads: number
   readonly startTicks: number
   /** A bit for each signal that it ignores or has a handler for, from 1 up. */
@@ -44,6 +46,7 @@ export const readStat = (pid: number): Stat => {
     session: field(3),
     foreground: field(5),
     cpuTicks: field(11) + field(12),
+    childCpuTicks: field(13) + field(14),
     threads: field(17),
     startTicks: field(19),
     ignoredSignals: field(30),

@@ -7,3 +7,22 @@ export const realSleep = (millis: number, { keepsHostAlive = true } = {}): Effec
     if (!keepsHostAlive) timer.unref()
     return Effect.sync(() => clearTimeout(timer))
   })
+
+/** After this many milliseconds of work, the rest of the host gets a turn. */
+const TIME_SLICE = 5
+
+/** Maps without stalling the event loop. Items that are added meanwhile are mapped too. */
+export const mapInSlices = Effect.fnUntraced(function* <A, B>(
+  items: Iterable<A>,
+  map: (item: A) => B
+): Effect.fn.Return<Array<B>> {
+  const results: Array<B> = []
+  let sliceEnd = performance.now() + TIME_SLICE
+  for (const item of items) {
+    results.push(map(item))
+    if (performance.now() < sliceEnd) continue
+    yield* Effect.yieldNow
+    sliceEnd = performance.now() + TIME_SLICE
+  }
+  return results
+})

@@ -1,10 +1,11 @@
 /** Asks the kernel whether a terminal's foreground program is waiting for input. */
+import * as Effect from "effect/Effect"
 import type { InputWait } from "@unified-exec/core/ProcessBackend"
 import { fstatSync } from "node:fs"
 import { attempt } from "../os/errors.ts"
-import { hasUnreadInput } from "../os/termios.ts"
-import { type Activity, activityOf } from "./activity.ts"
-import { sleepCount, SEES_SYSCALLS, type Thread, threadsUnder } from "./threads.ts"
+import { hasUnreadInput, modeOf } from "../os/termios.ts"
+import { awaitsEvents, isBusy, sleepCount, type Thread, threadsUnder } from "./threads.ts"
+import { stateOf, type ThreadState } from "./threadState.ts"
 import { makeHousekeepingTest } from "./timers.ts"
 
 /** Milliseconds for which a wait must last: beside other threads; with more to wake for; and beyond its own timeout. */
@@ -12,64 +13,79 @@ const SETTLE_READING = 1
 const SETTLE_LISTENING = 20
 const SETTLE_POLLING = 100
 
+/** With `undefined`, the engine goes by whether the terminal shows a prompt. */
 type Finding = InputWait | "working" | undefined
 
 export interface InputProbe {
-  readonly look: () => Finding
+  /** The slave must be open. */
+  readonly look: Effect.Effect<Finding>
   /** Whether a program is blocked on the terminal. */
   readonly hasReader: () => boolean
 }
 
 interface Observed extends Thread {
-  readonly activity: Activity
+  readonly state: ThreadState
 }
 
-export const makeInputProbe = (leader: number, slave: number): InputProbe => {
+export const makeInputProbe = (leader: number, slave: number, isTreeBusy: Effect.Effect<boolean>): InputProbe => {
   const terminal = fstatSync(slave)
   const isHousekeeping = makeHousekeepingTest()
-  const observe = (thread: Thread): Observed => ({ ...thread, activity: activityOf(thread, terminal, isHousekeeping) })
-  const look = (): Finding => {
-    if (!SEES_SYSCALLS) return undefined
-    // Asked first. Once all input has been taken, any wait that is seen began after that.
-    if (hasUnreadInput(slave)) return "working"
-    // A process that is unreadable, or went away meanwhile, leaves the question open.
-    return attempt(() =>
-      findWait(
-        threadsUnder(leader, (stat, root) => stat.group === root.foreground)
-          .map(observe)
-          .toArray()
-      )
-    )
+  const observe = (thread: Thread): Observed => ({ ...thread, state: stateOf(thread, terminal, isHousekeeping) })
+  // A process that is unreadable, or went away meanwhile, leaves the question open.
+  const readForeground = (): ReadonlyArray<Observed> =>
+    attempt(() =>
+      threadsUnder(leader, (stat, root) => stat.group === root.foreground)
+        .map(observe)
+        .toArray()
+    ) ?? []
+
+  /** The client of tmux or of gpg's agent only waits on a socket, while another process has set up the terminal. */
+  const mayHaveHandedOver = (foreground: ReadonlyArray<Observed>): boolean => {
+    const { isRaw, echoes } = modeOf(slave)
+    return (isRaw || !echoes) && !foreground.some(isBusy) && foreground.some(awaitsEvents)
   }
-  return { look, hasReader: () => typeof look() === "object" }
+  const unlessTreeWorks = Effect.map(isTreeBusy, (busy): Finding => (busy ? "working" : undefined))
+
+  const look = Effect.suspend((): Effect.Effect<Finding> => {
+    // Asked first. Once all input has been taken, any wait that is seen began after that.
+    if (hasUnreadInput(slave)) return Effect.succeed("working")
+    const foreground = readForeground()
+    if (foreground.some(isReader)) return Effect.succeed(attempt(() => findWait(foreground)))
+    if (foreground.length === 0 || foreground.some(({ blocked }) => blocked._tag === "Unknown")) return Effect.undefined
+    return mayHaveHandedOver(foreground) ? unlessTreeWorks : Effect.succeed("working")
+  })
+  return { look, hasReader: () => !hasUnreadInput(slave) && readForeground().some(isReader) }
 }
 
+const isReader = ({ state }: Observed): boolean => state._tag !== "Idle" && state._tag !== "Working"
+
 const findWait = (foreground: ReadonlyArray<Observed>): Finding => {
-  const readers = foreground.filter(({ activity }) => activity._tag !== "Idle" && activity._tag !== "Working")
-  if (readers.length === 0 || (readers.some(isListening) && readers.some(relaysWork))) return "working"
-  if (foreground.some(({ activity }) => activity._tag === "Working" || activity._tag === "Timed")) return undefined
+  const readers = foreground.filter(isReader)
+  const listeners = new Set(readers.filter(isListening).map(({ pid }) => pid))
+  if (listeners.size > 0 && readers.some(relaysWork)) return "working"
+  if (foreground.some(({ state }) => state._tag === "Working" || state._tag === "Timed")) return undefined
+  // A dev server or ssh has a reader on the terminal all the time.
+  if (foreground.some((thread) => listeners.has(thread.pid) && awaitsEvents(thread))) return undefined
   // With one thread, nothing can have moved between the looks at it.
-  const isCertain = foreground.length === 1 && readers[0]?.activity._tag === "Reading" && readers[0].stat.state === "S"
+  const isCertain = foreground.length === 1 && readers[0]?.state._tag === "Reading" && readers[0].stat.state === "S"
   if (isCertain) return { stamp: "", settle: 0 }
   const cpuTicks = foreground.reduce((sum, { pid, tid, stat }) => sum + (tid === pid ? stat.cpuTicks : 0), 0)
   return describeWait(readers, cpuTicks)
 }
 
-const isListening = ({ activity }: Observed): boolean => activity._tag === "Listening"
+const isListening = ({ state }: Observed): boolean => state._tag === "Listening"
 
 /**
  * A relay such as `script` or `sudo` listens while the real work goes on in a session of its own. A debugger's child
  * that is stopped does no work.
  */
 const relaysWork = ({ pid }: Thread): boolean =>
-  threadsUnder(pid, (stat, root) => stat.group !== root.group && !/t/i.test(stat.state)).some(
-    ({ blocked }) => blocked._tag === "Working"
-  )
+  threadsUnder(pid, (stat, root) => stat.group !== root.group && !/t/i.test(stat.state)).some(isBusy)
 
 const describeWait = (readers: ReadonlyArray<Observed>, cpuTicks: number): Finding => {
-  for (const { tid, activity } of readers) {
+  for (const { tid, state } of readers) {
     // It wakes by itself, so the count of its sleeps says nothing.
-    if (activity._tag === "Polling") return { stamp: `${tid} ${cpuTicks}`, settle: activity.interval + SETTLE_POLLING }
+    if (state._tag === "Polling") return { stamp: `${tid} ${cpuTicks}`, settle: state.interval + SETTLE_POLLING }
   }
   const sleeps = readers.map(sleepCount)
   if (sleeps.includes(undefined)) return undefined

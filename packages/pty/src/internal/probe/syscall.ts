@@ -2,15 +2,18 @@
 import { closeSync, openSync, readSync } from "node:fs"
 import { readProc } from "../os/proc.ts"
 
-type Call = "read" | "write" | "poll" | "ppoll" | "select" | "pselect" | "epoll" | "epoll2" | "sleep" | "futex"
+type Call = "read" | "write" | "poll" | "ppoll" | "select" | "pselect" | "epoll" | "epoll2" | "sleep" | "futex" | "wait"
 
 const numbered = (calls: Partial<Record<Call, ReadonlyArray<number>>>): ReadonlyMap<number, string> =>
   new Map(Object.entries(calls).flatMap(([call, numbers]) => numbers.map((number) => [number, call] as const)))
 
-/** "read" includes `readv` and `splice`, "write" includes `writev`, and "epoll" includes `epoll_pwait`. */
-export const SYSCALLS: Partial<Record<NodeJS.Architecture, ReadonlyMap<number, string>>> = {
+/**
+ * "read" includes `readv`, `splice`, `recvfrom`, `recvmsg` and `accept`. "write" includes `writev`, and "epoll" includes
+ * `epoll_pwait`. "wait" is a wait for a child or a signal.
+ */
+const SYSCALLS: Partial<Record<NodeJS.Architecture, ReadonlyMap<number, string>>> = {
   x64: numbered({
-    read: [0, 19, 275],
+    read: [0, 19, 275, 45, 47, 43, 288],
     write: [1, 20],
     poll: [7],
     ppoll: [271],
@@ -19,17 +22,19 @@ export const SYSCALLS: Partial<Record<NodeJS.Architecture, ReadonlyMap<number, s
     epoll: [232, 281],
     epoll2: [441],
     sleep: [35, 230],
-    futex: [202]
+    futex: [202],
+    wait: [61, 247, 34, 128, 130]
   }),
   arm64: numbered({
-    read: [63, 65, 76],
+    read: [63, 65, 76, 207, 212, 202, 242],
     write: [64, 66],
     ppoll: [73],
     pselect: [72],
     epoll: [22],
     epoll2: [441],
     sleep: [101, 115],
-    futex: [98]
+    futex: [98],
+    wait: [260, 95, 133, 137]
   })
 }
 
@@ -42,16 +47,20 @@ export interface Watching {
 }
 
 export type Blocked =
-  /** It is running, or will go on by itself. */
+  /** It is running, or waits until its output is read. */
   | { readonly _tag: "Working" }
+  /** Waits only for a time to pass. */
+  | { readonly _tag: "Sleeping" }
   | Watching
-  /** Waits for a lock, a child or the like. */
-  | { readonly _tag: "Parked"; readonly timed: boolean }
+  /** Waits for a lock, a child or a signal. */
+  | { readonly _tag: "Parked"; readonly timeout: number }
+  /** A call that is not in the table, as in a 32-bit program, or one that was resumed after a stop. */
+  | { readonly _tag: "Unknown" }
 
 const READABLE = 0x1
 const MAX_WATCHED = 1024
 
-export const readBlocked = (pid: number, tid: number, table: ReadonlyMap<number, string>): Blocked => {
+export const readBlocked = (pid: number, tid: number): Blocked => {
   const [number = "", ...registers] = readProc(`${pid}/task/${tid}/syscall`).split(" ")
   if (!/^\d+$/.test(number)) return { _tag: "Working" }
   const pointer = (index: number): bigint => BigInt(registers[index] ?? 0)
@@ -80,9 +89,9 @@ export const readBlocked = (pid: number, tid: number, table: ReadonlyMap<number,
       ([, fd, events = ""]) => (parseInt(events, 16) & READABLE ? [Number(fd)] : [])
     )
   const watching = (fds: ReadonlyArray<number>, timeout: number, epoll: boolean = false): Blocked =>
-    fds.length === 0 && timeout < Infinity ? { _tag: "Working" } : { _tag: "Watching", fds, timeout, epoll }
+    fds.length === 0 && timeout < Infinity ? { _tag: "Sleeping" } : { _tag: "Watching", fds, timeout, epoll }
 
-  switch (table.get(Number(number))) {
+  switch (SYSCALLS[process.arch]?.get(Number(number))) {
     case "read":
       return watching([int(0)], Infinity)
     case "poll":
@@ -98,12 +107,15 @@ export const readBlocked = (pid: number, tid: number, table: ReadonlyMap<number,
     case "epoll2":
       return watching(registered(), timeAt(3, 1e6), true)
     case "write":
-    case "sleep":
       return { _tag: "Working" }
+    case "sleep":
+      return { _tag: "Sleeping" }
     case "futex":
-      return { _tag: "Parked", timed: pointer(3) !== 0n }
+      return { _tag: "Parked", timeout: timeAt(3, 1e6) }
+    case "wait":
+      return { _tag: "Parked", timeout: Infinity }
     default:
-      return { _tag: "Parked", timed: false }
+      return { _tag: "Unknown" }
   }
 }
 

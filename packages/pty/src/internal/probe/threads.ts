@@ -1,6 +1,7 @@
-import { readdirSync } from "node:fs"
+import { readdirSync, readlinkSync } from "node:fs"
+import { attempt } from "../os/errors.ts"
 import { readProc, readStat, type Stat } from "../os/proc.ts"
-import { type Blocked, readBlocked, SYSCALLS } from "./syscall.ts"
+import { type Blocked, readBlocked } from "./syscall.ts"
 
 export interface Thread {
   readonly pid: number
@@ -10,23 +11,42 @@ export interface Thread {
   readonly blocked: Blocked
 }
 
-export const SEES_SYSCALLS: boolean = SYSCALLS[process.arch] !== undefined
+/** A zombie has none. */
+export const threadIdsOf = (pid: number, { state, threads }: Stat): Array<number> => {
+  if (threads > 1) return readdirSync(`/proc/${pid}/task`).map(Number)
+  return state === "Z" ? [] : [pid]
+}
+
+export const childrenOf = (pid: number, tid: number): Array<number> =>
+  (readProc(`${pid}/task/${tid}/children`).match(/\d+/g) ?? []).map(Number)
 
 /** The threads of those processes that are `wanted`, among `root` and its descendants. */
 export function* threadsUnder(root: number, wanted: (stat: Stat, root: Stat) => boolean): Generator<Thread, undefined> {
-  const table = SYSCALLS[process.arch]
   let rootStat: Stat | undefined
   const pids = [root]
   for (const pid of pids) {
     const stat = readStat(pid)
     rootStat ??= stat
-    if (table === undefined || (stat.state === "Z" && stat.threads === 1)) continue
-    for (const tid of stat.threads === 1 ? [pid] : readdirSync(`/proc/${pid}/task`).map(Number)) {
-      if (wanted(stat, rootStat)) yield { pid, tid, stat, blocked: readBlocked(pid, tid, table) }
-      pids.push(...(readProc(`${pid}/task/${tid}/children`).match(/\d+/g) ?? []).map(Number))
+    for (const tid of threadIdsOf(pid, stat)) {
+      if (wanted(stat, rootStat)) yield { pid, tid, stat, blocked: readBlocked(pid, tid) }
+      pids.push(...childrenOf(pid, tid))
     }
   }
 }
+
+export const isBusy = ({ blocked }: Thread): boolean => blocked._tag === "Working" || blocked._tag === "Sleeping"
+
+/** What a descriptor refers to, such as a path or `socket:[123]`. It is empty if that cannot be read. */
+export const fileOf = (pid: number, fd: number | string): string =>
+  attempt(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) ?? ""
+
+export const watchedFiles = ({ pid, blocked }: Thread): Array<string> =>
+  blocked._tag === "Watching" ? blocked.fds.map((fd) => fileOf(pid, fd)) : []
+
+/** The network, a watch on files, or another terminal. Event loops have pipes and eventfds of their own. */
+const EVENT_SOURCE = /^socket:|^anon_inode:inotify|ptmx$/
+
+export const awaitsEvents = (thread: Thread): boolean => watchedFiles(thread).some((file) => EVENT_SOURCE.test(file))
 
 /** Which sleep of its life a thread is in. One that is stopped, or stuck short of the input, is in none. */
 export const sleepCount = ({ pid, tid }: Thread): string | undefined => {

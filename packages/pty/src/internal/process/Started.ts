@@ -4,6 +4,8 @@ import type { ExitListener } from "../os/Starter.ts"
 /** A process's own side, which a pipe and a terminal each provide. The backend adds its tree. */
 export interface Started extends Omit<Process, "tree" | "terminate" | "monitor" | "exited"> {
   readonly device?: TerminalDevice
+  /** The pipe that is its stdin, as `/proc` names it. */
+  readonly stdinPipe?: string | undefined
 }
 
 export interface TerminalDevice {

@@ -25,13 +25,15 @@ export const startOnPipe = Effect.fnUntraced(function* (
     Deferred.doneUnsafe(reaped, Effect.void)
     lifecycle.onReaped()
   }
-  const { child, stdin, output, stderr } = yield* startWithPipes(start, launch, withStdin, { ...lifecycle, onReaped })
+  const piped = yield* startWithPipes(start, launch, withStdin, { ...lifecycle, onReaped })
+  const { child, stdin, stdinInode, output, stderr } = piped
   return {
     pid: child.pid,
     closed: stderr === undefined ? output.closed : yield* bothClosed(output, stderr),
     holdOutput: output.hold,
     holdStderr: stderr?.hold,
     input: stdin && streamInput(stdin),
+    stdinPipe: stdinInode === undefined ? undefined : `pipe:[${stdinInode}]`,
     terminal: undefined,
     interrupt: Effect.sync(() => {
       if (!Deferred.isDoneUnsafe(reaped)) sendSignal(-child.pid, "SIGINT")

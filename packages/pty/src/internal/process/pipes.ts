@@ -1,6 +1,7 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { SpawnFailed } from "@unified-exec/core/Errors"
+import { fstatSync } from "node:fs"
 import { Socket } from "node:net"
 import { openPipe, type Pipe } from "../os/descriptors.ts"
 import { spawnFailure } from "../os/errors.ts"
@@ -11,6 +12,7 @@ import type { Lifecycle } from "./Started.ts"
 export interface Piped {
   readonly child: Child
   readonly stdin: Socket | undefined
+  readonly stdinInode: number | undefined
   readonly output: OutputReader
   readonly stderr: OutputReader | undefined
 }
@@ -31,6 +33,7 @@ export const startWithPipes = Effect.fnUntraced(function* (
     lifecycle.onStart(child.pid)
     const piped: Piped = {
       child,
+      stdinInode: input && fstatSync(input.writer.fd).ino,
       stdin: input && writeTo(input),
       output: readFrom(output, onOutput),
       stderr: errors && readFrom(errors, onStderr)

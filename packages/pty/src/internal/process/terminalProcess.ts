@@ -85,13 +85,14 @@ const open = (
     terminal: {
       resize: (to) => Effect.sync(() => void (isOpen() && nodePty.resize(master, to))),
       mode: Effect.sync(() => (slave === undefined ? CLOSED : modeOf(slave))),
-      probe: Effect.sync(() => {
-        const waiting = isOpen() ? probe?.look() : undefined
-        if (waiting === undefined || waiting === "working") return waiting
-        keyboard.allRead()
-        reader.drain()
-        return waiting
-      })
+      probe: Effect.suspend(() => (isOpen() && probe ? probe.look : Effect.undefined)).pipe(
+        Effect.map((waiting) => {
+          if (waiting === undefined || waiting === "working") return waiting
+          keyboard.allRead()
+          reader.drain()
+          return waiting
+        })
+      )
     }
   }
   return {

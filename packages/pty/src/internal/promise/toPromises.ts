@@ -28,13 +28,14 @@ import type {
 } from "@unified-exec/core/Request"
 import type { RunResult } from "@unified-exec/core/RunResult"
 import type { Screen } from "@unified-exec/core/Screen"
-import type { SessionId, SessionInfo } from "@unified-exec/core/SessionInfo"
+import type { ProcessInfo, SessionId, SessionInfo } from "@unified-exec/core/SessionInfo"
 import type { Setup } from "@unified-exec/core/Setup"
 import type { Tenant } from "@unified-exec/core/ShellHost"
 import type { Outcome } from "@unified-exec/core/Status"
+import type { ToolResult } from "@unified-exec/core/ToolResult"
 import {
+  callTool,
   instructionsFor,
-  runTool,
   strict,
   type StrictToolDefinition,
   type ToolDefinition,
@@ -53,11 +54,6 @@ export interface ToolCallOptions extends Cancellable {
   readonly callId?: string | undefined
   /** Gets the latest lines of output once a second while the call waits. */
   readonly onProgress?: ((latest: string) => void) | undefined
-}
-
-export interface ToolResult {
-  readonly text: string
-  readonly isError: boolean
 }
 
 /** `PersistentShell` in promises. */
@@ -86,6 +82,7 @@ export interface PromiseShell extends AsyncDisposable {
   openPersistent(options?: PersistentShell.Options): Promise<PromisePersistentShell>
   kill(id: SessionId, request?: KillRequest): Promise<Outcome>
   list(): Promise<ReadonlyArray<SessionInfo>>
+  processes(id: SessionId): Promise<ReadonlyArray<ProcessInfo>>
   resize(id: SessionId, size: ResizeRequest): Promise<void>
   screen(id: SessionId): Promise<Screen>
   readLog(id: SessionId, request?: LogRequest, options?: Cancellable): Promise<LogPage>
@@ -184,6 +181,7 @@ const wrap = ({ shell, pause }: Tenant, setup: Setup, scope: Scope.Scope, close:
     openPersistent,
     kill: (id, request) => run(shell.kill(id, request)),
     list: () => run(shell.list),
+    processes: (id) => run(shell.processes(id)),
     resize: (id, size) => run(shell.resize(id, size)),
     screen: (id) => run(shell.screen(id)),
     readLog: (id, request, cancel) => run(shell.readLog(id, request), cancel),
@@ -195,12 +193,10 @@ const wrap = ({ shell, pause }: Tenant, setup: Setup, scope: Scope.Scope, close:
     instructions: instructionsFor(setup),
     callTool: (name, args, { callId, onProgress, signal } = {}) =>
       run(
-        runTool(name, args, callId).pipe(
-          Effect.provideService(Progress, onProgress && ((latest) => Effect.sync(() => onProgress(latest)))),
-          Effect.match({
-            onSuccess: (text) => ({ text, isError: false }),
-            onFailure: (text) => ({ text, isError: true })
-          })
+        Effect.provideService(
+          callTool(name, args, callId),
+          Progress,
+          onProgress && ((latest) => Effect.sync(() => onProgress(latest)))
         ),
         { signal }
       ),

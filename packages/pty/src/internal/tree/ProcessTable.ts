@@ -15,6 +15,8 @@ export interface Row {
   readonly caughtSignals?: number
   /** It may be left out for a shell that ignores no signal and leads no terminal. */
   readonly isShell?: boolean
+  /** Its command line, where the table has that at no cost. */
+  readonly command?: string
   /** The tree whose mark it carries. */
   readonly tree?: number | undefined
 }

@@ -138,7 +138,7 @@ export class Tree {
   }
 }
 
-const parentsFirst = (rows: ReadonlyArray<Row>): ReadonlySet<Row> => {
+export const parentsFirst = (rows: ReadonlyArray<Row>): ReadonlySet<Row> => {
   const pids = new Set(rows.map(({ pid }) => pid))
   const children = Map.groupBy(rows, ({ parent }) => parent)
   const ordered = new Set(rows.filter(({ parent }) => !pids.has(parent)))

@@ -22,6 +22,9 @@ const CHECK_INTERVAL = 1000
 /** The kernel takes about this many milliseconds to end a terminal's process. Faster signals would starve the host. */
 const SIGNAL_INTERVAL = 1
 
+/** A census counts as recent for this many milliseconds, or for so many times as long as it took. */
+const RECENT = { atLeast: 400, timesItsCost: 30 }
+
 /** One command's tree, as the backend needs it. */
 export interface TrackedTree {
   readonly id: number
@@ -29,6 +32,10 @@ export interface TrackedTree {
   readonly onReaped: () => void
   /** It is known to be, without a new look. */
   readonly isEmpty: () => boolean
+  /** Its processes, from a new census. */
+  readonly members: Effect.Effect<ReadonlyArray<Row>>
+  /** The ids of the command and of its processes in a recent census. Their newest children may be missing. */
+  readonly recentPids: Effect.Effect<ReadonlyArray<number>>
   /** Gives the ids of any processes that survived. */
   readonly terminate: (
     signal: NodeJS.Signals,
@@ -111,6 +118,12 @@ export const makeTrees = Effect.fnUntraced(function* (
     yield* oneCensus.withPermit(unlessDone)
   })
 
+  const refreshUnlessRecent = Effect.flatMap(Ref.get(lastCensus), ({ beganAt, endedAt }) =>
+    performance.now() - endedAt < Math.max(RECENT.atLeast, RECENT.timesItsCost * (endedAt - beganAt))
+      ? Effect.void
+      : refresh
+  )
+
   // Trees that are ended together share one census before their signals, and one after.
   const inTurn: Pacing["inTurn"] = Effect.fnUntraced(function* (signal) {
     if (performance.now() - (yield* Ref.get(lastCensus)).endedAt > CHECK_INTERVAL) yield* takeCensus
@@ -147,6 +160,10 @@ export const makeTrees = Effect.fnUntraced(function* (
         else if (unowned.has(tree)) forget(tree)
       },
       isEmpty: () => tree.isEmpty,
+      members: Effect.suspend(() => (tree.isEmpty ? Effect.succeed([]) : Effect.map(refresh, () => tree.members))),
+      recentPids: Effect.map(refreshUnlessRecent, () =>
+        [tree.leader, ...tree.members.map(({ pid }) => pid)].filter((pid) => pid !== undefined)
+      ),
       terminate: (signal, grace, beforeGrace) => terminateTree(tree, { refresh, inTurn }, signal, grace, beforeGrace),
       abortJob: (foregroundGroup, signal) => Effect.map(refresh, () => abortJob(tree, foregroundGroup, signal)),
       spare: (isSpared) => spare(tree, isSpared)

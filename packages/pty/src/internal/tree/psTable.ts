@@ -42,6 +42,7 @@ const parseRow = (line: string): Array<Row> => {
       session: session === -1 ? Number(group) : session,
       foreground: Number(foreground),
       started,
+      command: args,
       ...(INTERACTIVE_SHELL.test(args) && { isShell: true, ignoredSignals: IGNORED_IF_INTERACTIVE })
     }
   ]

@@ -3,7 +3,7 @@ import { runTool, strict, tools } from "@unified-exec/core/Tools"
 import type { Script } from "@unified-exec/test"
 import { Effect, Schema } from "effect"
 import { countTokens } from "gpt-tokenizer"
-import { between, bytes, cmd, exit, forever, lines, now, on, property, steps } from "./support.ts"
+import { between, bytes, cmd, exit, forever, lines, now, onCodex as on, property, steps } from "../support.ts"
 
 const call = (name: string, args: unknown) =>
   Effect.map(runTool(name, args), (reply) => reply.replace(/^Chunk ID: [0-9a-f]{6}\n/, ""))
@@ -301,7 +301,7 @@ it.effect(
     )
     assert.include(
       yield* Effect.flip(call("kill_session", { sessionId: 1000 })),
-      '"sessionId" (did you mean session_id?)'
+      '"sessionId" (did you mean session_ids?)'
     )
   })
 )
@@ -331,7 +331,7 @@ it.effect(
         [true, names, false]
       )
       assert.notMatch(JSON.stringify(inputSchema.properties), /"object"/)
-      const given: Record<string, unknown> = { cmd, session_id: 1000 }
+      const given: Record<string, unknown> = { cmd, session_id: 1000, session_ids: [1000] }
       const args = Object.fromEntries(names.map((key) => [key, given[key] ?? null]))
       assert.notMatch(yield* call(name, { ...args, ...(name === "exec_command" && { tty: true }) }), /Ignored/)
     }

@@ -7,10 +7,10 @@ import { isFarOff } from "./timers.ts"
 /** The device number of `/dev/tty`. */
 const CONTROLLING_TERMINAL = 5 << 8
 
-export type Activity =
+export type ThreadState =
   /** It is running, or will go on by itself. */
   | { readonly _tag: "Working" }
-  /** It waits for something else, such as a child. */
+  /** It waits for something else, such as a child, or there is no telling. */
   | { readonly _tag: "Idle" }
   /** It waits for the terminal, and nothing else can wake its process. */
   | { readonly _tag: "Reading" }
@@ -21,13 +21,14 @@ export type Activity =
   /** The same, with a timer that is soon due. It may be at a prompt, or in the middle of its work. */
   | { readonly _tag: "Timed" }
 
-export const activityOf = (
+export const stateOf = (
   { pid, tid, stat, blocked }: Thread,
   terminal: Stats,
   isHousekeeping: (wait: Watching) => boolean
-): Activity => {
-  if (blocked._tag === "Working") return blocked
-  if (blocked._tag === "Parked") return { _tag: blocked.timed && tid === pid ? "Working" : "Idle" }
+): ThreadState => {
+  if (blocked._tag === "Working" || blocked._tag === "Sleeping") return { _tag: "Working" }
+  if (blocked._tag === "Unknown") return { _tag: "Idle" }
+  if (blocked._tag === "Parked") return { _tag: blocked.timeout < Infinity && tid === pid ? "Working" : "Idle" }
   if (!blocked.fds.some((fd) => isTerminal(pid, fd, terminal))) return { _tag: isFarOff(blocked) ? "Idle" : "Working" }
   const isAlone = blocked.fds.length === 1 && stat.threads === 1
   if (isHousekeeping(blocked)) return { _tag: isAlone ? "Reading" : "Listening" }

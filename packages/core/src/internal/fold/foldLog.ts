@@ -1,0 +1,83 @@
+/** Shortens a reply's text: of each run of routine lines, the first and the last stay. */
+import * as Effect from "effect/Effect"
+import type { Reply } from "../../Reply.ts"
+import { countByte } from "../output/countByte.ts"
+import type { Excerpt, Range } from "../output/Excerpt.ts"
+import { lineAt, type Output } from "../output/Output.ts"
+import { encode, LF } from "../output/utf8.ts"
+import { runInSlices, type Work } from "../runtime/slices.ts"
+import { tokensIn } from "../text/tokens.ts"
+import { routineLines } from "./routineLines.ts"
+
+/** A shorter reply stays whole. */
+const MIN_TOKENS = 1000
+
+/** Fewer lines are not worth a marker. */
+const MIN_FOLDED = 3
+
+type Folded = Pick<Reply, "text" | "gap" | "foldedLines">
+
+export const foldLog = Effect.fnUntraced(function* (
+  { text, gap }: Pick<Reply, "text" | "gap">,
+  { output, range, excerpt }: { readonly output: Output; readonly range: Range; readonly excerpt: Excerpt },
+  maxTokens: number
+): Effect.fn.Return<Folded | undefined> {
+  // Only the log could give folded lines back.
+  if (output.log === undefined || text.length < MIN_TOKENS) return undefined
+  const tokens = tokensIn(encode(text))
+  if (tokens < MIN_TOKENS) return undefined
+
+  const fold = Effect.fnUntraced(function* (part: string, bytes: Uint8Array, offset: number) {
+    const times = tokens > maxTokens || gap ? undefined : yield* runInSlices(arrivalsOfLines(output, bytes, offset))
+    return yield* runInSlices(foldLines(part, countByte(bytes, LF) + 1, yield* lineAt(output, offset), times))
+  })
+  const head = yield* fold(text.slice(0, gap?.start), excerpt.head, range.from)
+  if (gap === undefined) return head.lines > 0 ? { text: head.text, foldedLines: head.lines } : undefined
+  const tail = yield* fold(text.slice(gap.end), excerpt.tail, range.to - excerpt.tail.length)
+  const before = head.text + text.slice(gap.start, gap.end)
+  return {
+    text: before + tail.text,
+    gap: { ...gap, start: head.text.length, end: before.length },
+    ...(head.lines + tail.lines > 0 && { foldedLines: head.lines + tail.lines })
+  }
+})
+
+/** When the end of each line came. */
+function* arrivalsOfLines(output: Output, bytes: Uint8Array, offset: number): Work<ReadonlyArray<number>> {
+  const times: Array<number> = []
+  for (let start = 0; start < bytes.length; yield) {
+    const { end, time } = output.arrivalOf(offset + start)
+    const ends = countByte(bytes.subarray(start, end - offset), LF)
+    for (let line = 0; line < ends; line++) times.push(time)
+    start = end - offset
+  }
+  return times
+}
+
+function* foldLines(
+  text: string,
+  linesInLog: number,
+  firstLine: number,
+  times: ReadonlyArray<number> | undefined
+): Work<{ readonly text: string; readonly lines: number }> {
+  const lines = text.split("\n")
+  // Where redraws have taken lines out of the text, its lines are no longer those of the log.
+  const scale = linesInLog / lines.length
+  const routine = yield* routineLines(lines, times && ((index) => times[Math.floor(index * scale)] ?? 0))
+
+  const parts: Array<string> = []
+  let [kept, folded] = [0, 0]
+  for (let start = routine.indexOf(true); start !== -1; yield) {
+    const next = routine.indexOf(false, start)
+    const end = next === -1 ? lines.length : next
+    const count = end - start - 2
+    if (count >= MIN_FOLDED) {
+      const numbers = scale === 1 ? `: ${firstLine + start + 1}-${firstLine + end - 2}` : ""
+      parts.push(lines.slice(kept, start + 1).join("\n"), `[${count} similar lines${numbers}]`)
+      kept = end - 1
+      folded += count
+    }
+    start = routine.indexOf(true, end)
+  }
+  return { text: [...parts, lines.slice(kept).join("\n")].join("\n"), lines: folded }
+}

@@ -1,0 +1,54 @@
+import type * as Duration from "effect/Duration"
+import type { Notice } from "../../Notice.ts"
+import type { Reply } from "../../Reply.ts"
+import type { PollRequest } from "../../Request.ts"
+import type { SessionId, SessionInfo } from "../../SessionInfo.ts"
+import type { Setup } from "../../Setup.ts"
+import type { Until } from "../../Until.ts"
+import type { Budget } from "./budget.ts"
+import type { Listing } from "./listingText.ts"
+import type { ReplyBody } from "./replyBody.ts"
+
+/** What a model gave a call to wait for. */
+export interface Waiting {
+  readonly wait: number | undefined
+  readonly until: Until
+}
+
+/** What `kill_session` did to one session, and the reply that came after it. */
+export interface Killed {
+  readonly id: SessionId
+  readonly processes: number
+  readonly elapsed: Duration.Duration
+  readonly reply: Reply
+}
+
+/** What `wait_sessions` found. */
+export interface SessionNews {
+  readonly notices: ReadonlyArray<Notice>
+  readonly running: ReadonlyArray<SessionId>
+  readonly atPrompt: ReadonlyArray<SessionId>
+  /** Of sessions that it did not wait on. */
+  readonly ends: ReadonlyArray<Notice>
+  /** The sessions that it was given, as they were when it began. */
+  readonly named: ReadonlyArray<SessionInfo>
+  readonly stopped: ReadonlyArray<Pick<Killed, "id" | "processes">>
+  readonly replies: ReadonlyArray<Reply>
+  readonly elapsed: Duration.Duration
+}
+
+/** How the tools wait, and the words in which they reply. */
+export interface Format {
+  /** Calls wait for those that came before them, and `wait_sessions` gives output. */
+  readonly isCompact: boolean
+  readonly waitHint: (setup: Setup) => string
+  readonly request: (waiting: Waiting, setup: Setup, budget: Budget) => PollRequest
+  readonly replyText: (reply: Reply, body: ReplyBody) => string
+  readonly killedText: (killed: Killed, budget: Budget) => string
+  readonly newsText: (news: SessionNews, budget: Budget) => string
+  readonly sessionsText: (sessions: ReadonlyArray<SessionInfo>, all: boolean) => string
+  readonly listingText: (listing: Listing) => string
+  readonly endNotes: (ends: ReadonlyArray<Notice>) => ReadonlyArray<string>
+  /** Adds a note to the text of any tool. */
+  readonly withNote: (text: string, note: string) => string
+}

@@ -1,0 +1,100 @@
+/** The default format: a call waits until there is something to decide, and its reply has one line of status. */
+import * as Arr from "effect/Array"
+import { describeNotice } from "../notices/noticeText.ts"
+import type { Reply } from "../../Reply.ts"
+import { isOverAndRead, type SessionInfo } from "../../SessionInfo.ts"
+import * as Until from "../../Until.ts"
+import { type Budget, fitText } from "./budget.ts"
+import type { Format, Killed, SessionNews } from "./Format.ts"
+import { sessionLines } from "./listingText.ts"
+import { type ReplyBody, replyBody } from "./replyBody.ts"
+import { after, count, endFacts, outputFacts, reasonFacts, statusLine } from "./statusLine.ts"
+import { joinLines } from "../text/cleanExcerpt.ts"
+
+/** What a kill shows of the output that was unread. */
+const LAST = { lines: 5, tokens: 300 }
+
+const withOutput = (status: string, output: string): string => (output === "" ? status : `${status}\n${output}`)
+
+const bodyText = ({ output, errors }: ReplyBody): string =>
+  errors.length === 0 ? output : joinLines(output, errors.join("\n"))
+
+const killedFact = ({ id, processes }: Pick<Killed, "id" | "processes">): string =>
+  `session ${id} killed: ${count(processes, "process", "processes")} ended`
+
+const killedText = (killed: Killed): string => {
+  const { id, processes, reply } = killed
+  const lines = reply.text.trimEnd().split("\n")
+  const { status } = reply
+  const hadEnded = processes === 0 && status._tag === "Exited" && status.killed === undefined
+  return withOutput(
+    statusLine([
+      hadEnded ? `session ${id} had exited with code ${status.code}` : killedFact(killed),
+      lines.length > LAST.lines && `last ${LAST.lines} lines`,
+      ...endFacts(reply.ends)
+    ]),
+    fitText(lines.slice(-LAST.lines).join("\n"), undefined, LAST.tokens)
+  )
+}
+
+/** Each session with news has its own status line and output. A last line has the rest. */
+const newsText = (news: SessionNews, budget: Budget): string => {
+  const { notices, replies, running, atPrompt, stopped, named, elapsed } = news
+  const ids = Arr.dedupe([...notices, ...replies].map(({ id }) => id))
+  const share = { ...budget, tokens: Math.floor(budget.tokens / Math.max(1, replies.length)) }
+  const blocks = ids.map((id) => {
+    const facts = notices.flatMap((notice) => (notice.id === id ? describeNotice(notice, after(notice.after)) : []))
+    const reply = replies.find((candidate) => candidate.id === id)
+    if (reply === undefined) return statusLine(facts)
+    const body = replyBody(reply, share)
+    // The notices have told of its shell's commands.
+    const more = outputFacts({ ...reply, commands: [] }, body)
+    return withOutput(statusLine([...(facts.length > 0 ? facts : [stateFact(reply)]), ...more]), bodyText(body))
+  })
+  const time = ids.length === 0 ? after(elapsed) : ""
+  const rest = [
+    ...stopped.map(killedFact),
+    ...running
+      .filter((id) => !notices.some((notice) => notice.id === id && notice._tag !== "Exited"))
+      .map((id) => `session ${id} ${atPrompt.includes(id) ? "waits for input" : `is running${time}`}`),
+    ...(ids.length + running.length === 0 ? (named.length > 0 ? named.map(stateFact) : ["nothing is running"]) : []),
+    ...endFacts(news.ends)
+  ]
+  return [...blocks, ...(rest.length > 0 ? [statusLine(rest)] : [])].reduce(joinLines, "")
+}
+
+const stateFact = ({ id, status }: Pick<Reply | SessionInfo, "id" | "status">): string =>
+  `session ${id} ${status._tag === "Running" ? "is running" : `exited with code ${status.code}`}`
+
+const sessionsText: Format["sessionsText"] = (sessions, all) => {
+  const [ended, running] = [
+    sessions.filter(({ status, background }) => status._tag !== "Running" && !background),
+    sessions.filter(({ status, background }) => status._tag === "Running" || background)
+  ]
+  const head =
+    running.length === 0 ? "Nothing is running" : `${count(running.length, "session is", "sessions are")} running`
+  return [head, ...sessionLines([...running, ...ended.filter((session) => all || !isOverAndRead(session))])].join("\n")
+}
+
+export const compactFormat: Format = {
+  isCompact: true,
+  waitHint: () =>
+    "Waits until it exits, asks for input, listens on a port or goes quiet, so never sleep or poll. Passing and progress lines are folded and all failures kept, so never pipe to tail or grep.",
+  request: ({ wait, until }, { limits }, { tokens }) => ({
+    waitAtMost: Math.min(wait ?? limits.toolWait, limits.maxPollWait),
+    until: Until.any(until, Until.input, Until.listening, Until.quiet),
+    listLeftovers: true,
+    fold: { maxTokens: tokens }
+  }),
+  replyText: (reply, body) =>
+    withOutput(
+      statusLine([...reasonFacts(reply), ...outputFacts(reply, body), ...endFacts(reply.ends)]),
+      bodyText(body)
+    ),
+  killedText,
+  newsText,
+  sessionsText,
+  listingText: ({ facts, notes, output }) => [statusLine([...facts, ...notes]), ...output].join("\n"),
+  endNotes: endFacts,
+  withNote: (text, note) => text.replace(/\.?$/m, () => `; ${note}`)
+}

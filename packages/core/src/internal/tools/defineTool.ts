@@ -1,0 +1,66 @@
+import * as Effect from "effect/Effect"
+import { defaultLimits } from "../../Limits.ts"
+import type { Setup } from "../../Setup.ts"
+import type { ToolResult } from "../../ToolResult.ts"
+import { type Shell, UnifiedExec } from "../../UnifiedExec.ts"
+import { joinCalls } from "./callOrder.ts"
+import { codexFormat } from "./codexFormat.ts"
+import { compactFormat } from "./compactFormat.ts"
+import type { Format } from "./Format.ts"
+import type { InputSchema, Parameters } from "./parameters.ts"
+
+/** What a model is shown of a tool. */
+export interface ToolDefinition<Name extends string = string> {
+  readonly name: Name
+  readonly description: string
+  readonly inputSchema: InputSchema
+}
+
+/** As a definition it has the default format, and names no shell or system. `describe` gives the real ones. */
+export interface ShellTool<Name extends string = string> extends ToolDefinition<Name> {
+  /** What the tool may do: only look, end the service's own processes, or anything that a shell can. */
+  readonly reach: "read" | "sessions" | "world"
+  readonly describe: (setup: Setup) => ToolDefinition<Name>
+  readonly call: (args: unknown, callId?: string) => Effect.Effect<ToolResult, never, UnifiedExec>
+  /** `call`, with the text alone. It fails with the text of a failed result. */
+  readonly run: (args: unknown, callId?: string) => Effect.Effect<string, string, UnifiedExec>
+}
+
+/** What a tool's handler works with. */
+export interface Call {
+  readonly shell: Shell
+  readonly setup: Setup
+  readonly format: Format
+  readonly callId: string | undefined
+}
+
+export const formatOf = ({ format }: Setup): Format => (format === "codex" ? codexFormat : compactFormat)
+
+export const defineTool = <const Name extends string, A>(
+  about: Pick<ShellTool<Name>, "name" | "reach"> & { readonly description: (setup: Setup) => string },
+  parameters: Parameters<A>,
+  handle: (call: Call, args: A) => Effect.Effect<ToolResult, { readonly message: string }>
+): ShellTool<Name> => {
+  const { name, reach, description } = about
+  const describe: ShellTool<Name>["describe"] = (setup) => ({
+    name,
+    description: description(setup),
+    inputSchema: parameters.json
+  })
+  const call: ShellTool["call"] = Effect.fnUntraced(function* (args, callId) {
+    const shell = yield* UnifiedExec
+    const { awaitEarlier } = yield* joinCalls(shell)
+    const setup = yield* shell.setup
+    const format = formatOf(setup)
+    if (format.isCompact) yield* awaitEarlier
+    const result = yield* parameters.decode(args).pipe(
+      Effect.flatMap((decoded) => handle({ shell, setup, format, callId }, decoded)),
+      Effect.catch(({ message }) => Effect.succeed<ToolResult>({ text: message, isError: true }))
+    )
+    const ignored = parameters.ignoredIn(args)
+    return ignored === undefined ? result : { ...result, text: format.withNote(result.text, ignored) }
+  }, Effect.scoped)
+  const run: ShellTool["run"] = (args, callId) =>
+    Effect.flatMap(call(args, callId), ({ text, isError }) => (isError ? Effect.fail(text) : Effect.succeed(text)))
+  return { ...describe({ limits: defaultLimits }), reach, describe, call, run }
+}

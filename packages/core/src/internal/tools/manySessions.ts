@@ -1,0 +1,83 @@
+/** What `wait_sessions` and `kill_session` do. */
+import * as Arr from "effect/Array"
+import * as Duration from "effect/Duration"
+import * as Effect from "effect/Effect"
+import { InvalidInput, type KillFailed } from "../../Errors.ts"
+import type { Notice, Waited } from "../../Notice.ts"
+import type { Reply } from "../../Reply.ts"
+import type { PollRequest, Signal } from "../../Request.ts"
+import type { SessionId, SessionInfo } from "../../SessionInfo.ts"
+import type { SessionError, Shell } from "../../Shell.ts"
+import type { Until } from "../../Until.ts"
+import { now } from "../runtime/clock.ts"
+import type { Killed, SessionNews } from "./Format.ts"
+
+/** Takes a session's unread output at once. A command that a monitor has failed has some too. */
+export const takeOutput = (shell: Shell, id: SessionId, request: PollRequest): Effect.Effect<Reply, SessionError> =>
+  Effect.catchTag(shell.poll(id, { ...request, waitAtMost: 0 }), "CommandFailed", ({ reply }) => Effect.succeed(reply))
+
+export const killAndCount = Effect.fnUntraced(function* (
+  shell: Shell,
+  id: SessionId,
+  signal?: Signal
+): Effect.fn.Return<Omit<Killed, "reply">, SessionError | KillFailed> {
+  const processes = yield* shell.processes(id)
+  const [elapsed] = yield* Effect.timed(shell.kill(id, { signal }))
+  return { id, processes: processes.length, elapsed }
+})
+
+export interface SessionsWait {
+  readonly ids: ReadonlyArray<SessionId> | undefined
+  readonly until: Until
+  readonly wait: number
+  readonly stopOthers: boolean
+  /** With this, the sessions that have news give their unread output. */
+  readonly output: PollRequest | undefined
+}
+
+const hasFailed = ({ status }: SessionInfo): boolean => status._tag !== "Running" && status.code !== 0
+const hasLastOutput = ({ status, unreadBytes }: SessionInfo): boolean => status._tag !== "Running" && unreadBytes > 0
+const isFailure = (notice: Notice): boolean => notice._tag === "Exited" && notice.outcome.code !== 0
+const isSuccess = (notice: Notice): boolean => notice._tag === "Exited" && notice.outcome.code === 0
+
+export const waitForSessions = Effect.fnUntraced(function* (
+  shell: Shell,
+  { ids, until, wait, stopOthers, output }: SessionsWait
+): Effect.fn.Return<SessionNews, SessionError | KillFailed> {
+  if (stopOthers && ids === undefined) {
+    return yield* new InvalidInput({ message: "stop_others needs session_ids, so that it kills no other session." })
+  }
+  const began = yield* now
+  const sessions = (yield* shell.list).filter(({ id }) => ids?.includes(id) ?? true)
+  // An earlier reply may have told of an end, and left its output unread.
+  const unread = output === undefined ? [] : sessions.filter(hasLastOutput)
+  const hasNewsAlready = stopOthers ? sessions.some(hasFailed) : unread.length > 0
+
+  const notices: Array<Notice> = []
+  const ends: Array<Notice> = []
+  let waited: Waited
+  // A caller who stops the others at a failure has nothing to decide at a success.
+  do {
+    const left = hasNewsAlready ? 0 : Math.max(0, began + wait - (yield* now))
+    waited = yield* shell.waitAny({ ids, until, wait: left, takeEnds: true })
+    notices.push(...waited.notices)
+    ends.push(...(waited.ends ?? []))
+  } while (stopOthers && waited.running.length > 0 && waited.notices.length > 0 && waited.notices.every(isSuccess))
+  const elapsed = Duration.millis((yield* now) - began)
+
+  const mustStop = stopOthers && (hasNewsAlready || notices.some(isFailure))
+  const stopped = yield* Effect.forEach(mustStop ? waited.running : [], (id) => killAndCount(shell, id), {
+    concurrency: "unbounded"
+  })
+  const withOutput = Arr.dedupe([...notices.filter(({ _tag }) => _tag !== "Matched"), ...unread].map(({ id }) => id))
+  return {
+    notices,
+    ends,
+    stopped,
+    elapsed,
+    running: mustStop ? [] : waited.running,
+    atPrompt: waited.atPrompt ?? [],
+    named: ids === undefined ? [] : sessions,
+    replies: output === undefined ? [] : yield* Effect.forEach(withOutput, (id) => takeOutput(shell, id, output))
+  }
+})

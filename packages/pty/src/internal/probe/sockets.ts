@@ -1,0 +1,32 @@
+import * as Effect from "effect/Effect"
+import type { Address } from "@unified-exec/core/ProcessBackend"
+import { readlinkSync } from "node:fs"
+import { readFile } from "node:fs/promises"
+import { SocketAddress } from "node:net"
+import { attempt } from "../os/errors.ts"
+
+/** The local address and port, the state 0A, which is LISTEN, and the inode. */
+const LISTENER = /^ *\d+: (\w+):(\w+) \S+ 0A (?:\S+ +){5}(\d+)/gm
+
+/** The TCP sockets that listen in the network namespaces of these processes, by inode. */
+export const listeningSockets = Effect.fnUntraced(function* (
+  pids: ReadonlyArray<number>
+): Effect.fn.Return<ReadonlyMap<string, Address>> {
+  const byNamespace = new Map(pids.map((pid) => [attempt(() => readlinkSync(`/proc/${pid}/ns/net`)), pid]))
+  const paths = [...byNamespace.values()].flatMap((pid) => [`/proc/${pid}/net/tcp`, `/proc/${pid}/net/tcp6`])
+  // The kernel walks its whole table for each read, which is too slow for the event loop.
+  const tables = yield* Effect.forEach(paths, (path) => Effect.promise(() => readFile(path, "latin1").catch(() => "")))
+  return new Map(
+    tables
+      .flatMap((table) => [...table.matchAll(LISTENER)])
+      .map(([, host = "", port = "", inode = ""]) => [inode, { host: hostOf(host), port: parseInt(port, 16) }])
+  )
+})
+
+/** The kernel prints an address as little-endian words. */
+const hostOf = (hex: string): string => {
+  const bytes = Buffer.from(hex, "hex").swap32()
+  if (bytes.length === 4) return bytes.join(".")
+  const groups = bytes.toString("hex").match(/.{4}/g) ?? []
+  return new SocketAddress({ address: groups.join(":"), family: "ipv6" }).address
+}
