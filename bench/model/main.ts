@@ -37,7 +37,7 @@ ${command} <<'TURN'
 {"answer": "…"}
 TURN
 
-A turn can take minutes. Do each task properly, as you would for a real user who pays for every turn and token.`
+A turn can take minutes.`
 
 const decodeTurn = Schema.decodeUnknownSync(Schema.fromJsonString(Turn))
 const decodeServe = Schema.decodeUnknownSync(

@@ -1,7 +1,8 @@
-import { execFileSync, spawnSync } from "node:child_process"
-import { globSync, readFileSync } from "node:fs"
+import { execFileSync } from "node:child_process"
+import { globSync } from "node:fs"
 import { homedir } from "node:os"
 import { join } from "node:path"
+import { enterLoopbackNamespace, isLoopbackOnly } from "./namespace.ts"
 
 export const CODEX_VERSION = "0.177.4"
 
@@ -10,9 +11,6 @@ const prefix = join(homedir(), ".cache", "unified-exec", `codex-${CODEX_VERSION}
 const installed = (): string | undefined =>
   globSync(join(prefix, "node_modules/@openai/codex-linux-*/vendor/*/bin/codex"))[0]
 
-const isLoopbackOnly = (): boolean =>
-  [...readFileSync("/proc/self/net/dev", "utf8").matchAll(/^\s*([^\s:]+):/gm)].every(([, name]) => name === "lo")
-
 /** The Codex binary. It is never handed out where it could reach a network. */
 export const codexBinary = (): string => {
   const binary = installed()
@@ -20,7 +18,7 @@ export const codexBinary = (): string => {
   return binary
 }
 
-/** Installs Codex outside the workspace, and runs this program again in a network namespace with only a loopback. */
+/** Installs Codex outside the workspace, and then leaves the network. */
 export const enterCodexNamespace = (): void => {
   if (installed() === undefined) {
     execFileSync("npm", ["install", "--prefix", prefix, `@openai/codex@${CODEX_VERSION}`], {
@@ -28,17 +26,5 @@ export const enterCodexNamespace = (): void => {
       cwd: homedir()
     })
   }
-  if (isLoopbackOnly()) return
-  const again = [
-    "sh",
-    "-c",
-    'ip link set lo up && exec "$@"',
-    "sh",
-    process.execPath,
-    ...process.execArgv,
-    ...process.argv.slice(1)
-  ]
-  process.exit(
-    spawnSync("unshare", [process.getuid?.() === 0 ? "-n" : "-rn", ...again], { stdio: "inherit" }).status ?? 1
-  )
+  enterLoopbackNamespace()
 }

@@ -75,10 +75,10 @@ export const execCommand = defineTool(
   },
   P.parameters({
     cmd: { ...P.required(P.text()), alias: "command" },
-    workdir: { ...P.text(), alias: "cwd" },
+    workdir: { ...P.unlisted(P.text()), alias: "cwd" },
     tty: P.flag("For prompts and REPLs"),
     ...waiting,
-    wait_for: P.text("Regex that also ends the wait"),
+    wait_for: P.text("Seldom needed: a regex that also ends the wait"),
     yield_time_ms: P.milliseconds("Longest wait; it runs on"),
     env: P.variables(),
     shell: P.unlisted(P.text()),
@@ -234,12 +234,9 @@ export const callTool = (name: string, args: unknown, callId?: string): Effect.E
   tools.find((tool) => tool.name === name)?.call(args, callId) ??
   Effect.succeed({ text: unknownTool(name), isError: true })
 
-/** A sentence or two for a system prompt, or for an MCP server's `instructions`. */
+/** A sentence for a system prompt, or for an MCP server's `instructions`. */
 export const instructionsFor = (setup: Setup): string =>
-  sentences(
-    `Each exec_command starts afresh${setup.cwd === undefined ? "" : ` in ${setup.cwd}`}.`,
-    formatOf(setup).isCompact && "Calls of one turn run in order."
-  )
+  `Each exec_command starts afresh${setup.cwd === undefined ? "" : ` in ${setup.cwd}`}.`
 
 /** For the tools that only look. The others get the ends in the same call, since an interruption in a second would lose the first. */
 const withEnds = ({ shell, format }: Call, text: string): Effect.Effect<ToolResult> =>

@@ -268,7 +268,7 @@ it.effect(
     yield* Effect.sleep(6000)
     assert.strictEqual(
       yield* runTool("kill_session", { session_ids: [1000, 1001] }),
-      `Session 1000 killed: 1 process ended; last 5 lines\n${lines(196, 200)}Session 1001 had exited with code 0\npassed`
+      `Session 1000 killed: 1 process ended; last 3 lines\n${lines(198, 200)}Session 1001 had exited with code 0\npassed`
     )
     assert.match(yield* Effect.flip(runTool("kill_session", { session_ids: [7, 1002] })), /ID 7.*\nSession 1002 killed/)
   })

@@ -75,6 +75,7 @@ describe("recordings of real programs", () => {
 
 const each = (count: number, line: (n: number) => string) => Array.from({ length: count }, (_, n) => `${line(n + 1)}\n`)
 const trickle = (lines: ReadonlyArray<string>) => steps(...lines.flatMap((line) => [line, 20]))
+const scattered = (n: number) => (n * n * 7919) % 1009
 const compiling = (n: number) => `   Compiling crate-${n * 7919} v1.${n}.0`
 const build = each(300, compiling)
 
@@ -100,7 +101,7 @@ describe("folding", () => {
     ["anything in Codex's format", trickle(build), { format: "codex" }],
     [
       "a result after each step",
-      trickle(each(300, (n) => `Checking package-${n}\n${n * 31} package-${n}/index.js`)),
+      trickle(each(300, (n) => `Checking package-${n}\n${scattered(n)} package-${n}/index.js`)),
       {}
     ],
     [
@@ -108,13 +109,27 @@ describe("folding", () => {
       trickle(each(300, (n) => `Checking host-${n}\n${n % 2 ? "up" : "down"}`)),
       {}
     ],
-    ["a result in each step", trickle(each(300, (n) => `Checking table_${n}: ${n * 31} rows`)), {}],
-    ["a print in each test", trickle(each(300, (n) => `✔ adds item ${n}\nDEBUG total ${n * 31}`)), {}],
+    ["a result in each step", trickle(each(300, (n) => `Checking table_${n}: ${scattered(n)} rows`)), {}],
+    ["a print in each test", trickle(each(300, (n) => `✔ adds item ${n}\nDEBUG total ${scattered(n)}`)), {}],
     ["many failures of one shape", trickle(each(300, (n) => `INFO job ${n} failed on worker-${n}`)), {}],
-    ["samples with a time", trickle(each(300, (n) => `12:00:${10 + (n % 50)} rss ${n * 31} fds ${n}`)), {}]
+    ["samples with a time", trickle(each(300, (n) => `12:00:${10 + (n % 50)} rss ${scattered(n)} fds ${n}`)), {}]
   ] as const) {
     it.effect(`spares ${name}`, () =>
       Effect.map(replyTo(script, {}, options), ({ text }) => assert.notInclude(text, "similar lines"))
+    )
+  }
+
+  for (const [name, line] of [
+    ["a counter", (n: number) => `rollup: ${n * 200} readings`],
+    [
+      "the logs of several jobs",
+      (n: number) => `job-${n % 4} | 2027-01-02 10:00:00,123 INFO page ${n}: stored 20 orders`
+    ],
+    ["commands that alternate", (n: number) => `tools/gen defs/u${n}.def > out/u${n}.c\ncc -c out/u${n}.c`],
+    ["a module's own progress between tests", (n: number) => `[store] migrated u${scattered(n)}.db\n✔ adds item ${n}`]
+  ] as const) {
+    it.effect(`takes ${name}`, () =>
+      Effect.map(replyTo(trickle(each(300, line))), ({ text }) => assert.isAtMost(text.split("\n").length, 7, text))
     )
   }
 

@@ -29,27 +29,45 @@ const ALARM_WORDS =
 const ALARM = new RegExp(`(?<![\\w./=-]|\\b0 )(?:${ALARM_WORDS})(?![\\w/-]|\\.\\w|[:=] ?0\\b)|[✖✗✘✕×⚠]`, "i")
 
 const TIME = /(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d| [AP]M)?/
-const TIMESTAMP = new RegExp(`^\\s{0,16}\\[?${TIME.source}\\]?[\\s|-]{0,8}`)
-const LEVEL = /^\s{0,16}(?:\[ ?info ?\]|info\b:?|\w{1,12} (?:info|http)\b)[\s|-]{0,8}/i
 
-/** As in `[ 42%]`, `[3/120]` and `(3/120)`. */
-const COUNTER = /^\s{0,16}[[(] {0,6}\d{1,7}(?:%| ?\/ ?\d{1,7})[\])]:?\s{0,8}/
+/** What loggers put before a message, in any order. */
+const PREFIX = new RegExp(
+  String.raw`\s{0,16}(?:${[
+    String.raw`\[?(?<time>${TIME.source})\]?`,
+    String.raw`\[? ?(?:(?<info>info)|debug|trace)\b ?\]?:?`,
+    String.raw`(?<program>\w{1,12} (?:info|http))\b`,
+    // As in `[ 42%]`, `[3/120]` and `(3/120)`.
+    String.raw`[[(] {0,6}\d{1,7}(?:%| ?/ ?\d{1,7})[\])]:?`,
+    // The name of a job or a module.
+    String.raw`(?:\[[a-z][\w -]{0,30}\]|[a-z][\w-]{0,30}(?::| {1,20}\|))(?= )`
+  ].join("|")})[\s|-]{0,8}`,
+  "giy"
+)
 
 const DURATION = /\b\d{1,9}(?:\.\d{1,9})? ?(?:[mµn]?s|secs?)\b|(?<=_ms: )[\d.]{1,24}/g
 
+/** In the past tense most verbs could head a result, as "matched" and "changed" do. These are work. */
+const VERB = new RegExp(
+  "^(?:(?:appl[yi]|build|bundl|check|compil|cop[yi]|download|extract|fetch|generat|index|install|link|load|migrat|" +
+    "pars|prepar|process|pull|render|scann|seed|transform|unpack|upload|writ)(?:ed|ing)|built|wrote)\\s",
+  "i"
+)
+
 const ACTION = anyOf([
   /^[A-Z][a-z]{2,16}ing\s/,
-  /^(?:[Cc]ompil|[Bb]undl|[Ll]ink|[Dd]ownload|[Ff]etch|[Ii]nstall|[Ee]xtract|[Gg]enerat|[Cc]opi|[Pp]rocess|[Uu]npack)(?:ed|ing)\s/,
-  /^(?:[Bb]uil(?:t|ding)|[Ww]r(?:ote|iting)|[Cc]opying|[Cc]hecking|Get:\d{1,6}|Requirement already)\s/,
+  /^(?:Get:\d{1,6}|Requirement already)\s/,
   // A quiet build, as in `CC net/socket.o`.
-  /^[A-Z]{2,8} {1,12}[\w./-]{1,300}\.\w{1,4}\s?$/
+  /^[A-Z]{2,8} {1,12}[\w./-]{1,300}\.\w{1,4}$/
 ])
 
 /** An action with a result, as in `Checking db: 12 rows`, is data. */
 const RESULT = /(?::|->|→) (?!https?:)\S|=/
 
-/** A command as a build tool echoes it: a program, and at least two options. */
-const COMMAND = /^[\w./+-]{1,200}(?= )(?:.{0,1000}? --?[A-Za-z]){2}/
+/** A command as a build tool echoes it: a program, an option or a redirection, and then a file. */
+const isCommand = ([program = "", ...args]: ReadonlyArray<string>): boolean =>
+  /^[a-z./][\w./+-]*$/.test(program) &&
+  args.some((word) => /^(?:--?[A-Za-z]|>$)/.test(word)) &&
+  args.some((word) => /\w[./][A-Za-z]/.test(word))
 
 const REQUEST = /\b(?:GET|HEAD|POST|PUT|PATCH|DELETE) (?:\S{1,2000} (?:HTTP\/[\d.]{1,3}"? )?)?(?<status>\d{3})\b/
 
@@ -62,8 +80,8 @@ export type Shape =
   | { readonly _tag: "Test" }
   /** Lines with the same `key` are alike, unless one of their `words` sets them apart. */
   | { readonly _tag: "Progress"; readonly key: string; readonly words: ReadonlyArray<string> }
-  /** Lines with the same `key` differ at most in a duration. */
-  | { readonly _tag: "Other"; readonly key: string }
+  /** Lines with the same `key` differ at most in their `numbers`, and in times. */
+  | { readonly _tag: "Other"; readonly key: string; readonly numbers: ReadonlyArray<number> }
 
 export const shapeOf = (line: string): Shape => {
   if (line.length > MAX_LENGTH) return { _tag: "Alarm" }
@@ -71,18 +89,18 @@ export const shapeOf = (line: string): Shape => {
   const status = REQUEST.exec(line)?.groups?.["status"]
   if (Number(status) >= 400 || ALARM.test(line)) return { _tag: "Alarm" }
 
-  const afterTime = line.replace(TIMESTAMP, "")
-  const afterLevel = afterTime.replace(LEVEL, "")
-  const afterCounter = afterLevel.replace(COUNTER, "")
-  const message = afterCounter.replaceAll(DURATION, "").trim()
-  const isRequest = status !== undefined
-  const isProgress =
-    isRequest ||
-    afterLevel !== afterTime ||
-    (afterTime !== line && PROSE.test(message)) ||
-    (ACTION.test(message) && !RESULT.test(message)) ||
-    COMMAND.test(message)
-  if (!isProgress) return { _tag: "Other", key: message }
-  const words = isRequest ? [] : message.split(/\s+/)
-  return { _tag: "Progress", key: `${words.length} ${words[0]?.replaceAll(/\d+|\W+/g, "_")}`, words }
+  const prefixes = [...line.matchAll(PREFIX)]
+  const has = (name: string): boolean => prefixes.some(({ groups }) => groups?.[name] !== undefined)
+  const prefix = prefixes.map(([text]) => text).join("")
+  const message = line.slice(prefix.length).replaceAll(DURATION, "").trim()
+  const words = message.split(/\s+/)
+  // A line that only says "debug" may be a print that the model has added.
+  const isLogged =
+    has("info") || has("program") || (has("time") && (/debug|trace/i.test(prefix) || PROSE.test(message)))
+  if (status !== undefined) return { _tag: "Progress", key: "request", words: [] }
+  if (isLogged || ((VERB.test(message) || ACTION.test(message)) && !RESULT.test(message)) || isCommand(words)) {
+    return { _tag: "Progress", key: `${words.length} ${words[0]?.replaceAll(/\d+|\W+/g, "_")}`, words }
+  }
+  const text = prefix.replace(TIME, "") + message
+  return { _tag: "Other", key: text.replaceAll(/\d+/g, "0"), numbers: (text.match(/\d+/g) ?? []).map(Number) }
 }

@@ -9,7 +9,7 @@ const MIN_LINES = 6
 const RARE = 2
 const LINES_PER_WORD = 10
 
-/** A line that is not progress must come with this share of the progress lines, as the rest of a record does. */
+/** What counts as nearly all. */
 const MIN_SHARE = 0.8
 
 /** Lines that come within this many milliseconds belong to one burst. */
@@ -22,6 +22,8 @@ const ENOUGH_BURSTS = 50
 
 const LINES_PER_STEP = 64
 
+const wordsOf = (shape: Shape): ReadonlyArray<string> => (shape._tag === "Progress" ? shape.words : [])
+
 /** The lines of one shape. */
 class Group {
   lines = 0
@@ -30,13 +32,30 @@ class Group {
   /** For each place in a line, how often each word is there. */
   readonly #words: Array<Map<string, number>> = []
 
-  add(words: ReadonlyArray<string>, time: number): void {
+  #numbers: ReadonlyArray<number> = []
+  /** How many lines differ from the one before by each step in their numbers. */
+  readonly #steps = new Map<string, number>()
+
+  /** Gives the step from the last line's numbers to this one's, which is empty if they are the same. */
+  add(shape: Shape, time: number): string {
     this.lines++
+    const words = wordsOf(shape)
     if (time - this.#burstStart >= BURST) [this.#bursts, this.#burstStart] = [this.#bursts + 1, time]
     for (const [place, word] of words.entries()) {
       const counts = (this.#words[place] ??= new Map())
       counts.set(word, (counts.get(word) ?? 0) + 1)
     }
+    const numbers = shape._tag === "Other" ? shape.numbers : []
+    const differences = numbers.map((number, place) => number - (this.#numbers[place] ?? number))
+    const step = differences.some((difference) => difference !== 0) ? differences.join() : ""
+    this.#numbers = numbers
+    this.#steps.set(step, (this.#steps.get(step) ?? 0) + 1)
+    return step
+  }
+
+  /** Whether nearly all its lines take this step, so that one of them tells nothing new. */
+  isUsual(step: string): boolean {
+    return (this.#steps.get(step) ?? 0) >= MIN_SHARE * this.lines
   }
 
   cameGradually(mayComeInBatches: boolean): boolean {
@@ -52,34 +71,33 @@ class Group {
   }
 }
 
-const wordsOf = (shape: Shape): ReadonlyArray<string> => (shape._tag === "Progress" ? shape.words : [])
-
 /** `timeOf` tells when a line came. Without it, lines that came all at once count too. */
 export function* routineLines(
   lines: ReadonlyArray<string>,
   timeOf: ((index: number) => number) | undefined
 ): Work<ReadonlyArray<boolean>> {
   const groups = new Map<string, Group>()
-  const all: Array<{ readonly shape: Shape; readonly group: Group }> = []
+  const all: Array<{ readonly shape: Shape; readonly group: Group; readonly step: string }> = []
   for (const [index, line] of lines.entries()) {
     const shape = shapeOf(line)
     const key = "key" in shape ? `${shape._tag} ${shape.key}` : shape._tag
     const group = groups.get(key) ?? new Group()
     groups.set(key, group)
-    group.add(wordsOf(shape), timeOf?.(index) ?? 0)
-    all.push({ shape, group })
+    all.push({ shape, group, step: group.add(shape, timeOf?.(index) ?? 0) })
     if (index % LINES_PER_STEP === 0 || line.length > 1000) yield
   }
 
   const routine = lines.map(() => false)
   /** The latest progress line, if nothing but blank and recurring lines has followed it. */
   let last: { readonly index: number; readonly group: Group } | undefined
-  for (const [index, { shape, group }] of all.entries()) {
+  for (const [index, { shape, group, step }] of all.entries()) {
     if (index % LINES_PER_STEP === 0) yield
-    if (shape._tag === "Other") {
+    // A line that only counts, as in `read 1400 rows`, is progress too.
+    if (shape._tag === "Other" && !(step !== "" && group.isUsual(step) && /[a-z]{3}/i.test(shape.key))) {
       // A test has a line for its start as well as for its result.
       const expected = last && (all[last.index]?.shape._tag === "Test" ? last.group.lines / 2 : last.group.lines)
-      if (shape.key !== "" && group.lines < MIN_SHARE * (expected ?? Infinity)) last = undefined
+      const recurs = step === "" && group.isUsual(step) && group.lines >= MIN_SHARE * (expected ?? Infinity)
+      if (shape.key !== "" && !recurs) last = undefined
       continue
     }
     const isRoutine =

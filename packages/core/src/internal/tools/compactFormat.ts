@@ -12,7 +12,7 @@ import { after, count, endFacts, outputFacts, reasonFacts, statusLine } from "./
 import { joinLines } from "../text/cleanExcerpt.ts"
 
 /** What a kill shows of the output that was unread. */
-const LAST = { lines: 5, tokens: 300 }
+const LAST = { lines: 3, tokens: 200 }
 
 const withOutput = (status: string, output: string): string => (output === "" ? status : `${status}\n${output}`)
 
@@ -79,7 +79,7 @@ const sessionsText: Format["sessionsText"] = (sessions, all) => {
 export const compactFormat: Format = {
   isCompact: true,
   waitHint: () =>
-    "Waits until it exits, asks for input, listens on a port or goes quiet, so never sleep or poll. Passing and progress lines are folded and all failures kept, so never pipe to tail or grep.",
+    "Waits until it exits, asks for input, listens on a port or goes quiet, so never sleep or poll. Test and build logs are cut to their failures and warnings.",
   request: ({ wait, until }, { limits }, { tokens }) => ({
     waitAtMost: Math.min(wait ?? limits.toolWait, limits.maxPollWait),
     until: Until.any(until, Until.input, Until.listening, Until.quiet),
