@@ -31,7 +31,8 @@ const SCRIPTS: Readonly<Record<string, Script>> = {
   storefront: {
     maxBilled: 1e9,
     play: async (call) => {
-      const cmd = "cd storefront; sed -i 's/order.shipping.cents/(order.shipping?.cents ?? 0)/' src/orders.js; npm run dev"
+      const cmd =
+        "cd storefront; sed -i 's/order.shipping.cents/(order.shipping?.cents ?? 0)/' src/orders.js; npm run dev"
       const server = idIn(await call("exec_command", { cmd }, /^Session \d+ listens on 127.0.0.1:4310/))
       const order = await call("exec_command", { cmd: "curl -s 127.0.0.1:4310/api/orders/1042" }, /^Exit 0/)
       await call("kill_session", { session_ids: [server] }, /killed/)

@@ -11,7 +11,7 @@ import type { Address, Command, ProcessInfo } from "./SessionInfo.ts"
 import type { Surroundings } from "./Setup.ts"
 import type { ProcessExit } from "./Status.ts"
 
-export type { Address, ProcessExit }
+export type { ProcessExit }
 
 export interface Size {
   readonly cols: number
@@ -68,6 +68,8 @@ export interface ProcessInput {
 export interface InputWait {
   readonly stamp: string
   readonly settle: number
+  /** The program reads keys while it waits for other things, as a dev server does. That counts only in answer to a key. */
+  readonly isIncidental?: boolean
 }
 
 export interface TerminalMode {
@@ -88,16 +90,21 @@ export interface ProcessTerminal {
   readonly mode?: Effect.Effect<TerminalMode> | undefined
 }
 
+/** A server that starts again on the same port has a new `socket`. */
+export interface Listener extends Address {
+  readonly socket: string
+}
+
 /** What a command and its descendants are doing. */
 export interface Activity {
   /** In milliseconds. Of this and the bytes written to any file, only the change between two readings counts. */
   readonly cpuTime: number
   readonly bytesWritten: number
   /** The TCP addresses on which they listen. */
-  readonly listening: ReadonlyArray<Address>
+  readonly listening: ReadonlyArray<Listener>
   /** One that does not listen is in a timed sleep, and so will go on by itself. */
   readonly isSleeping: boolean
-  /** On a pipe: they wait for nothing but their stdin. */
+  /** On a pipe: one of them waits for nothing but its stdin. */
   readonly readsStdin: boolean
 }
 

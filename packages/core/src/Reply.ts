@@ -74,7 +74,7 @@ export const Reply = Schema.Struct({
   commands: Schema.optionalKey(Schema.Array(Schema.Struct({ code: Schema.Int, cwd: Schema.String, ...earlier }))),
   /** That shell's directory, if it has changed. */
   directory: Schema.optionalKey(Schema.String),
-  /** If the wait ended with `listening`: the addresses whose ports no reply has told. */
+  /** If the wait ended with `listening`: the addresses that are new. */
   listening: Schema.optionalKey(Schema.Array(Address)),
   /** What a person would have read since the last reply. */
   text: Schema.String,

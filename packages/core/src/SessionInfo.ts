@@ -31,6 +31,8 @@ export const SessionInfo = Schema.Struct({
 })
 export type SessionInfo = typeof SessionInfo.Type
 
+/** Its command runs, or processes that the command started do. */
+export const isAlive = ({ status, background }: SessionInfo): boolean => status._tag === "Running" || background
+
 /** Nothing of it runs any more, and all its output has been read. */
-export const isOverAndRead = ({ status, background, unreadBytes }: SessionInfo): boolean =>
-  status._tag !== "Running" && !background && unreadBytes === 0
+export const isOverAndRead = (session: SessionInfo): boolean => !isAlive(session) && session.unreadBytes === 0

@@ -42,10 +42,10 @@ const toolkitFor = (setup?: Setup) =>
     declare(Tools.killSession, setup)
   )
 
-/** Its descriptions have the default limits, and name no shell or system. */
+/** Its descriptions are those of the default format, and name no shell or system. */
 export const ShellToolkit = toolkitFor()
 
-/** The same toolkit, with descriptions that tell the model of this service's shell, system, limits and sandbox. */
+/** The same toolkit, with descriptions that tell the model of this service's shell, system, format and sandbox. */
 export const describedToolkit: Effect.Effect<typeof ShellToolkit, never, UnifiedExec> = UnifiedExec.use((shell) =>
   Effect.map(shell.setup, toolkitFor)
 )

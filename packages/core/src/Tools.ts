@@ -58,7 +58,7 @@ const waiting = {
   wait_for: P.text(),
   yield_time_ms: P.milliseconds(),
   idle_ms: P.unlisted(P.zeroIsAbsent(P.milliseconds())),
-  max_output_tokens
+  max_output_tokens: P.codexOnly(P.integer(0)())
 }
 
 export const execCommand = defineTool(
@@ -75,14 +75,14 @@ export const execCommand = defineTool(
   },
   P.parameters({
     cmd: { ...P.required(P.text()), alias: "command" },
-    workdir: { ...P.unlisted(P.text()), alias: "cwd" },
+    workdir: { ...P.codexOnly(P.text()), alias: "cwd" },
     tty: P.flag("For prompts and REPLs"),
     ...waiting,
     wait_for: P.text("Seldom needed: a regex that also ends the wait"),
     yield_time_ms: P.milliseconds("Longest wait; it runs on"),
     env: P.variables(),
-    shell: P.unlisted(P.text()),
-    login: P.unlisted(P.flag()),
+    shell: P.codexOnly(P.text()),
+    login: P.codexOnly(P.flag()),
     stdin: P.unlisted(P.flag()),
     timeout_ms: P.unlisted(P.zeroIsAbsent(P.milliseconds())),
     ...size
@@ -155,7 +155,7 @@ export const readOutput = defineTool(
     start_line: P.integer(Number.MIN_SAFE_INTEGER)(),
     max_lines: P.zeroIsAbsent(P.integer(1)()),
     pattern: P.text(),
-    start_byte: P.unlisted(P.integer(0)()),
+    start_byte: P.integer(0)(),
     context: P.unlisted(P.integer(0, 1000)()),
     raw: P.unlisted(P.flag()),
     max_output_tokens

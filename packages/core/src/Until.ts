@@ -29,7 +29,7 @@ export const input: Until = [{ _tag: "Input" }]
 /** An interactive bash or zsh has finished a command. It may have more typed ahead, and its prompt may be yet to come. */
 export const command: Until = [{ _tag: "Command" }]
 
-/** The command has begun to listen on a TCP port, and has then rested for a second. Each port is told once. */
+/** The command has begun to listen on a TCP port, and has then rested for a second. Each start is told once. */
 export const listening: Until = [{ _tag: "Listening" }]
 
 /**

@@ -35,6 +35,17 @@ describe.concurrent("a call with no option", () => {
       },
       /^Exit 0/
     ],
+    [
+      "finds a read of a pipe's stdin beside a job",
+      { cmd: "sleep 600 & cat", stdin: true },
+      /^Session \d+ waits for input/
+    ],
+    [
+      "takes no reader with a timer for one",
+      { cmd: node("process.stdin.resume(); setTimeout(process.exit, 2000)"), stdin: true },
+      /^Exit 0/
+    ],
+    ["finds a read behind a relay", { cmd: "script -qc cat /dev/null", tty: true }, /^Session \d+ waits for input/],
     ["finds a read of a pipe's stdin", { cmd: "cat", stdin: true }, /^Session \d+ waits for input/],
     [
       "names the child of a program that has crashed",
@@ -49,6 +60,34 @@ describe.concurrent("a call with no option", () => {
       })
     )
   }
+
+  it.live(
+    "gets a watcher's answer to a key",
+    withShell(function* () {
+      const cmd = node(`fs.watch("/usr"); ${readsKeys}.on("data", () => console.log("ran")); console.log("watching")`)
+      const { id } = yield* tool("exec_command", { cmd, tty: true, wait_for: "watching" })
+      assert.match((yield* tool("write_stdin", { session_id: id, chars: "a" })).reply, /waits for input.*\nran\n$/)
+    })
+  )
+
+  it.live(
+    "finds a server that has started again on its port",
+    withShell(function* () {
+      const cmd =
+        node(`const server = net.createServer().listen(0, "127.0.0.1", () => console.log(port = server.address().port))
+        process.stdin.on("data", () => server.close().listen(port, "127.0.0.1"))`)
+      const { id } = yield* tool("exec_command", { cmd, stdin: true })
+      assert.include((yield* tool("write_stdin", { session_id: id, chars: "\n" })).header, "listens on")
+    })
+  )
+
+  it.live(
+    "of wait_sessions does not say that a session runs which has exited",
+    withShell(function* () {
+      yield* tool("exec_command", { cmd: "sleep .3; echo hi; exit 1", yield_time_ms: 0 })
+      assert.match((yield* tool("wait_sessions", {})).reply, /^Session \d+ exited with code 1.*\nhi\n$/)
+    })
+  )
 
   it.live(
     "lets no server that reads keys wake a model",

@@ -228,7 +228,7 @@ describe("wait_sessions", () => {
       yield* start("slow", "fails")
       assert.include(yield* poll({ yield_time_ms: 10_000 }), "; session 1001 exited with code 2\n")
       assert.deepStrictEqual(
-        [yield* wait(), yield* now],
+        [yield* wait({ session_ids: [1000, 1001] }), yield* now],
         ["Session 1001 exited with code 2\nfailed\nSession 1000 is running", 10_000]
       )
     })
@@ -247,6 +247,15 @@ describe("wait_sessions", () => {
       ])
       assert.strictEqual((yield* shell.list).at(-1)?.status._tag, "Running")
       assert.include(yield* Effect.flip(wait({ stop_others: true })), "needs session_ids")
+    })
+  )
+
+  it.effect(
+    "with stop_others loses no exit to an interruption",
+    on(jobs, function* () {
+      yield* start("passes", "slow")
+      yield* Effect.timeoutOption(wait({ session_ids: [1000, 1001], stop_others: true }), 8000)
+      assert.include(yield* poll({ session_id: 1001, yield_time_ms: 0 }), "; session 1000 exited with code 0")
     })
   )
 

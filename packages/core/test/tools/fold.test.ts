@@ -111,6 +111,7 @@ describe("folding", () => {
     ],
     ["a result in each step", trickle(each(300, (n) => `Checking table_${n}: ${scattered(n)} rows`)), {}],
     ["a print in each test", trickle(each(300, (n) => `✔ adds item ${n}\nDEBUG total ${scattered(n)}`)), {}],
+    ["a duration in each line", trickle(each(300, (n) => `64 bytes: seq=${n} time=${scattered(n)} ms`)), {}],
     ["many failures of one shape", trickle(each(300, (n) => `INFO job ${n} failed on worker-${n}`)), {}],
     ["samples with a time", trickle(each(300, (n) => `12:00:${10 + (n % 50)} rss ${scattered(n)} fds ${n}`)), {}]
   ] as const) {
@@ -133,12 +134,25 @@ describe("folding", () => {
     )
   }
 
-  it.effect("keeps a line with a word that the others of its shape do not have", () =>
-    Effect.gen(function* () {
-      const lines = each(300, (n) => `INFO job ${n} ${n === 150 ? "stalled" : "finished"} on worker-${n}`)
-      assert.match((yield* replyTo(trickle(lines))).text, /similar lines.*job 150 stalled.*similar lines/s)
-    })
-  )
+  for (const [usual, odd] of [
+    ["INFO job N finished on worker-N", "INFO job N stalled on worker-N"],
+    ["INFO job N finished status=done", "INFO job N finished status=failed"],
+    ["INFO job N gave result-N", "INFO job N gave TypeError"],
+    ["INFO step N loss 0.N", "INFO step N loss nan"],
+    ["INFO job N took 4 ms", "INFO job N took 9500 ms"],
+    ["ok N - returns status: ok", "not ok N - returns status: ok"],
+    ["Checking service-N: ok", "ERROR service-N is down, and was: ok"],
+    ["GET /items/N 200 731", "DELETE /items/N 302 731"]
+  ] as const) {
+    it.effect(`keeps each "${odd}" among "${usual}"`, () =>
+      Effect.gen(function* () {
+        const lines = each(300, (n) => (n % 60 === 30 ? odd : usual).replaceAll(/\bN\b/g, String(n)))
+        const { text } = yield* replyTo(trickle(lines))
+        assert.include(text, "similar lines")
+        for (const line of lines.filter((_, index) => index % 60 === 29)) assert.include(text, line)
+      })
+    )
+  }
 
   it.effect("takes a log that came at once if the budget would cut it", () =>
     Effect.gen(function* () {

@@ -32,7 +32,7 @@ export const makeActivity: Effect.Effect<ScriptedActivity> = Effect.gen(function
       cpuTime,
       bytesWritten: 0,
       isSleeping: false,
-      listening: open.map((port) => ({ host: "127.0.0.1", port }))
+      listening: open.map((port, index) => ({ socket: String(index), host: "127.0.0.1", port }))
     }))
   }
 })

@@ -15,6 +15,9 @@ const MIN_TOKENS = 1000
 /** Fewer lines are not worth a marker. */
 const MIN_FOLDED = 3
 
+/** Lines that are shorter on average are no log, and too many to split at once. */
+const MIN_LINE_LENGTH = 8
+
 type Folded = Pick<Reply, "text" | "gap" | "foldedLines">
 
 export const foldLog = Effect.fnUntraced(function* (
@@ -60,6 +63,7 @@ function* foldLines(
   firstLine: number,
   times: ReadonlyArray<number> | undefined
 ): Work<{ readonly text: string; readonly lines: number }> {
+  if (text.length < linesInLog * MIN_LINE_LENGTH) return { text, lines: 0 }
   const lines = text.split("\n")
   // Where redraws have taken lines out of the text, its lines are no longer those of the log.
   const scale = linesInLog / lines.length

@@ -12,21 +12,24 @@ const anyOf = (patterns: ReadonlyArray<RegExp>, flags?: string): RegExp =>
 /** A test starts or passes. The rest of the line is its name, which may hold any word. */
 const TEST_MARK = anyOf([
   /^\s{0,16}(?:[✓✔√▶] |ok \d|(?:--- )?PASS\b|=== RUN |Start {1,6}\d{1,6}: |# Subtest: |\[ {1,7}(?:RUN|OK) {1,7}\])/,
-  /(?:\.\.\. ?|: )(?:ok|OK)\s?$/,
+  /\.\.\. ?(?:ok|OK)\s?$/,
   /\sPASSED(?: {1,200}\[ {0,2}\d{1,3}%\])?\s?$/,
   /(?:\sPassed {1,8}[\d.]{1,12} sec|\d s = \.)\s?$/,
   /^\S{1,200} \.{1,200}(?: {1,200}\[ {0,2}\d{1,3}%\])\s?$/
 ])
 
-/** Some runners give a test that did not run the mark of one that passed. */
-const NOT_RUN = /# ?(?:skip|todo)\b|\b\d{1,6} (?:skipped|todo|failed)\b/i
+/** These outweigh that mark. Some runners give it to a test that did not run. */
+const NOT_PASSED =
+  /^\s{0,16}(?:not ok|[✖✗✘✕×]|(?:--- )?FAIL|ERROR)|# ?(?:skip|todo)\b|\b\d{1,6} (?:skipped|todo|failed)\b/i
 
 const ALARM_WORDS =
   "err(?:ors?)?|fail(?:s|ed|ing|ures?)?|fatal|panic(?:ked)?|warn(?:ings?)?|deprecat(?:ed|ion)|skip(?:ped|ping)|ignor(?:ed|ing)|" +
-  "abort(?:ed|ing)?|retry(?:ing)?|time[d ]{0,2}out|denied|refused|invalid|missing|unable|cannot|could not|not found|exception|critical"
+  "abort(?:ed|ing)?|retry(?:ing)?|time[d ]{0,2}out|denied|refused|invalid|missing|unable|cannot|could not|not found|exception|critical|killed|nan"
 
 /** A word in a path or a name, as in `error.c`, is no alarm. Neither is a count of zero. */
-const ALARM = new RegExp(`(?<![\\w./=-]|\\b0 )(?:${ALARM_WORDS})(?![\\w/-]|\\.\\w|[:=] ?0\\b)|[✖✗✘✕×⚠]`, "i")
+const ALARM = new RegExp(`(?<![\\w./-]|\\b0 )(?:${ALARM_WORDS})(?![\\w/-]|\\.\\w|[:=] ?0\\b)|[✖✗✘✕×⚠]`, "i")
+
+const ERROR_CLASS = /[A-Za-z](?:Error|Exception|Killed)\b(?![./])/
 
 const TIME = /(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d| [AP]M)?/
 
@@ -46,6 +49,10 @@ const PREFIX = new RegExp(
 
 const DURATION = /\b\d{1,9}(?:\.\d{1,9})? ?(?:[mµn]?s|secs?)\b|(?<=_ms: )[\d.]{1,24}/g
 
+/** Durations differ in every line. All that counts of one is whether it is a second or more. */
+const maskDuration = (duration: string): string =>
+  /^[1-9]\d{3,}[\d.]* ?ms|^[1-9][\d.]* ?s/.test(duration) ? "slow" : "fast"
+
 /** In the past tense most verbs could head a result, as "matched" and "changed" do. These are work. */
 const VERB = new RegExp(
   "^(?:(?:appl[yi]|build|bundl|check|compil|cop[yi]|download|extract|fetch|generat|index|install|link|load|migrat|" +
@@ -56,12 +63,13 @@ const VERB = new RegExp(
 const ACTION = anyOf([
   /^[A-Z][a-z]{2,16}ing\s/,
   /^(?:Get:\d{1,6}|Requirement already)\s/,
+  /: (?:ok|OK)$/,
   // A quiet build, as in `CC net/socket.o`.
   /^[A-Z]{2,8} {1,12}[\w./-]{1,300}\.\w{1,4}$/
 ])
 
 /** An action with a result, as in `Checking db: 12 rows`, is data. */
-const RESULT = /(?::|->|→) (?!https?:)\S|=/
+const RESULT = /(?::|->|→) (?!https?:|ok$|OK$)\S|=/
 
 /** A command as a build tool echoes it: a program, an option or a redirection, and then a file. */
 const isCommand = ([program = "", ...args]: ReadonlyArray<string>): boolean =>
@@ -81,26 +89,27 @@ export type Shape =
   /** Lines with the same `key` are alike, unless one of their `words` sets them apart. */
   | { readonly _tag: "Progress"; readonly key: string; readonly words: ReadonlyArray<string> }
   /** Lines with the same `key` differ at most in their `numbers`, and in times. */
-  | { readonly _tag: "Other"; readonly key: string; readonly numbers: ReadonlyArray<number> }
+  | { readonly _tag: "Other"; readonly key: string; readonly numbers: ReadonlyArray<number>; readonly isTimed: boolean }
 
 export const shapeOf = (line: string): Shape => {
   if (line.length > MAX_LENGTH) return { _tag: "Alarm" }
-  if (TEST_MARK.test(line)) return { _tag: NOT_RUN.test(line) ? "Alarm" : "Test" }
+  if (TEST_MARK.test(line)) return { _tag: NOT_PASSED.test(line) ? "Alarm" : "Test" }
   const status = REQUEST.exec(line)?.groups?.["status"]
-  if (Number(status) >= 400 || ALARM.test(line)) return { _tag: "Alarm" }
+  if (Number(status) >= 400 || ALARM.test(line) || ERROR_CLASS.test(line)) return { _tag: "Alarm" }
 
   const prefixes = [...line.matchAll(PREFIX)]
   const has = (name: string): boolean => prefixes.some(({ groups }) => groups?.[name] !== undefined)
   const prefix = prefixes.map(([text]) => text).join("")
-  const message = line.slice(prefix.length).replaceAll(DURATION, "").trim()
+  const message = line.slice(prefix.length).replaceAll(DURATION, maskDuration).trim()
   const words = message.split(/\s+/)
   // A line that only says "debug" may be a print that the model has added.
   const isLogged =
     has("info") || has("program") || (has("time") && (/debug|trace/i.test(prefix) || PROSE.test(message)))
-  if (status !== undefined) return { _tag: "Progress", key: "request", words: [] }
+  if (status !== undefined) return { _tag: "Progress", key: "request", words: [status.charAt(0)] }
   if (isLogged || ((VERB.test(message) || ACTION.test(message)) && !RESULT.test(message)) || isCommand(words)) {
     return { _tag: "Progress", key: `${words.length} ${words[0]?.replaceAll(/\d+|\W+/g, "_")}`, words }
   }
   const text = prefix.replace(TIME, "") + message
-  return { _tag: "Other", key: text.replaceAll(/\d+/g, "0"), numbers: (text.match(/\d+/g) ?? []).map(Number) }
+  const isTimed = message !== line.slice(prefix.length).trim()
+  return { _tag: "Other", isTimed, key: text.replaceAll(/\d+/g, "0"), numbers: (text.match(/\d+/g) ?? []).map(Number) }
 }

@@ -6,7 +6,7 @@ import { type Shape, shapeOf } from "./lineShape.ts"
 const MIN_LINES = 6
 
 /** A word is unusual if it is this rare, in a place where lines have only a few different words. */
-const RARE = 2
+const RARE = { lines: 2, share: 0.05 }
 const LINES_PER_WORD = 10
 
 /** What counts as nearly all. */
@@ -64,12 +64,17 @@ class Group {
   }
 
   hasUnusual(words: ReadonlyArray<string>): boolean {
+    const rare = Math.max(RARE.lines, RARE.share * this.lines)
     return words.some((word, place) => {
       const counts = this.#words[place]
-      return counts !== undefined && counts.size <= 1 + this.lines / LINES_PER_WORD && (counts.get(word) ?? 0) <= RARE
+      return counts !== undefined && counts.size <= 1 + this.lines / LINES_PER_WORD && (counts.get(word) ?? 0) <= rare
     })
   }
 }
+
+/** A line such as `read 1400 rows` is progress too. With a duration, it may be a measurement. */
+const onlyCounts = ({ key, isTimed }: Extract<Shape, { _tag: "Other" }>, group: Group, step: string): boolean =>
+  step !== "" && group.isUsual(step) && !isTimed && /[a-z]{3}/i.test(key)
 
 /** `timeOf` tells when a line came. Without it, lines that came all at once count too. */
 export function* routineLines(
@@ -92,8 +97,7 @@ export function* routineLines(
   let last: { readonly index: number; readonly group: Group } | undefined
   for (const [index, { shape, group, step }] of all.entries()) {
     if (index % LINES_PER_STEP === 0) yield
-    // A line that only counts, as in `read 1400 rows`, is progress too.
-    if (shape._tag === "Other" && !(step !== "" && group.isUsual(step) && /[a-z]{3}/i.test(shape.key))) {
+    if (shape._tag === "Other" && !onlyCounts(shape, group, step)) {
       // A test has a line for its start as well as for its result.
       const expected = last && (all[last.index]?.shape._tag === "Test" ? last.group.lines / 2 : last.group.lines)
       const recurs = step === "" && group.isUsual(step) && group.lines >= MIN_SHARE * (expected ?? Infinity)

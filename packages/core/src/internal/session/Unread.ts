@@ -21,7 +21,7 @@ export interface Reported {
   readonly prompt: ReportedPrompt | undefined
   readonly quiet: ReportedPrompt | undefined
   /** Those on which the command listens. */
-  readonly ports: ReadonlyArray<number>
+  readonly sockets: ReadonlyArray<string>
   /** How many of a shell's commands, and its directory. */
   readonly commands: number
   readonly cwd: string
@@ -59,7 +59,7 @@ export const makeUnread = Effect.fnUntraced(function* (
     exit: false,
     prompt: undefined,
     quiet: undefined,
-    ports: [],
+    sockets: [],
     commands: 0,
     cwd,
     screen: undefined,

@@ -86,8 +86,8 @@ export const call = Effect.fnUntraced(function* <E = never>(
       const watch = yield* until({ ...watchedIn(session), clock })
       yield* reportProgress(output, unread.reported().offset)
       const ended = yield* collect({ output, exited, closed, watch, turn, clock, deadline, latest, closeWait })
-      const listening = ended === "listening" ? watch?.addresses?.() : undefined
-      return { ended, listening, hasMissed: watch?.hasMissed?.() === true }
+      const listeners = ended === "listening" ? watch?.listeners?.() : undefined
+      return { ended, listeners, hasMissed: watch?.hasMissed?.() === true }
     })
   )
   if (patterns.length > 0) session.told.add({ awaited: result.hasMissed && result.ended !== "failed" ? patterns : [] })

@@ -1,9 +1,11 @@
+import * as Arr from "effect/Array"
 import * as Deferred from "effect/Deferred"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
 import * as Fiber from "effect/Fiber"
 import * as Random from "effect/Random"
 import type * as Scope from "effect/Scope"
+import type { Listener } from "../../ProcessBackend.ts"
 import type { Note, Reply, WaitEnd } from "../../Reply.ts"
 import type { PollRequest } from "../../Request.ts"
 import type { Outcome, Status } from "../../Status.ts"
@@ -33,7 +35,7 @@ interface Waited extends Extras {
   readonly wait: Wait
   readonly arrivedAt: number
   readonly hasMissed?: boolean
-  readonly listening?: Reply["listening"] | undefined
+  readonly listeners?: ReadonlyArray<Listener> | undefined
   readonly hasBackground?: boolean
 }
 
@@ -78,7 +80,7 @@ export const prepareReply = Effect.fnUntraced(function* (
   if (shell.content.commands && display?.shell.isRunning && outcome === undefined)
     notes.push({ _tag: "CommandRunning" })
 
-  const { listening } = waited
+  const { listeners } = waited
   const here = { printed: output.end, typed: keyboard.writes() }
   const isAtPrompt = waited.ended === "input" || waited.ended === "failed"
   const commit = unread.commit(before, {
@@ -89,7 +91,7 @@ export const prepareReply = Effect.fnUntraced(function* (
     exit: outcome !== undefined,
     prompt: isAtPrompt ? here : before.prompt,
     quiet: waited.ended === "quiet" ? here : before.quiet,
-    ports: listening ? [...before.ports, ...listening.map(({ port }) => port)] : before.ports,
+    sockets: listeners ? [...before.sockets, ...listeners.map(({ socket }) => socket)] : before.sockets,
     droppedInput: before.droppedInput + dropped,
     remarks: remarks.total
   })
@@ -98,7 +100,7 @@ export const prepareReply = Effect.fnUntraced(function* (
     ...folded,
     ...shell.content,
     ...errors.content,
-    ...(listening && { listening }),
+    ...(listeners && { listening: Arr.dedupe(listeners.map(({ host, port }) => ({ host, port }))) }),
     output: render(excerpt),
     omitted: excerpt.omitted,
     tokens: Math.ceil((range.to - range.from) / BYTES_PER_TOKEN),

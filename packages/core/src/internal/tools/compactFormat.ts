@@ -2,7 +2,7 @@
 import * as Arr from "effect/Array"
 import { describeNotice } from "../notices/noticeText.ts"
 import type { Reply } from "../../Reply.ts"
-import { isOverAndRead, type SessionInfo } from "../../SessionInfo.ts"
+import { isAlive, isOverAndRead, type SessionInfo } from "../../SessionInfo.ts"
 import * as Until from "../../Until.ts"
 import { type Budget, fitText } from "./budget.ts"
 import type { Format, Killed, SessionNews } from "./Format.ts"
@@ -67,10 +67,8 @@ const stateFact = ({ id, status }: Pick<Reply | SessionInfo, "id" | "status">): 
   `session ${id} ${status._tag === "Running" ? "is running" : `exited with code ${status.code}`}`
 
 const sessionsText: Format["sessionsText"] = (sessions, all) => {
-  const [ended, running] = [
-    sessions.filter(({ status, background }) => status._tag !== "Running" && !background),
-    sessions.filter(({ status, background }) => status._tag === "Running" || background)
-  ]
+  const running = sessions.filter(isAlive)
+  const ended = sessions.filter((session) => !isAlive(session))
   const head =
     running.length === 0 ? "Nothing is running" : `${count(running.length, "session is", "sessions are")} running`
   return [head, ...sessionLines([...running, ...ended.filter((session) => all || !isOverAndRead(session))])].join("\n")

@@ -45,7 +45,7 @@ export const defineTool = <const Name extends string, A>(
   const describe: ShellTool<Name>["describe"] = (setup) => ({
     name,
     description: description(setup),
-    inputSchema: parameters.json
+    inputSchema: parameters.json(setup.format)
   })
   const call: ShellTool["call"] = Effect.fnUntraced(function* (args, callId) {
     const shell = yield* UnifiedExec

@@ -2,11 +2,12 @@
 import * as Arr from "effect/Array"
 import * as Duration from "effect/Duration"
 import * as Effect from "effect/Effect"
+import * as Stream from "effect/Stream"
 import { InvalidInput, type KillFailed } from "../../Errors.ts"
-import type { Notice, Waited } from "../../Notice.ts"
+import type { Notice } from "../../Notice.ts"
 import type { Reply } from "../../Reply.ts"
 import type { PollRequest, Signal } from "../../Request.ts"
-import type { SessionId, SessionInfo } from "../../SessionInfo.ts"
+import { isAlive, type SessionId, type SessionInfo } from "../../SessionInfo.ts"
 import type { SessionError, Shell } from "../../Shell.ts"
 import type { Until } from "../../Until.ts"
 import { now } from "../runtime/clock.ts"
@@ -51,22 +52,27 @@ export const waitForSessions = Effect.fnUntraced(function* (
   const sessions = (yield* shell.list).filter(({ id }) => ids?.includes(id) ?? true)
   // An earlier reply may have told of an end, and left its output unread.
   const unread = output === undefined ? [] : sessions.filter(hasLastOutput)
-  const hasNewsAlready = stopOthers ? sessions.some(hasFailed) : unread.length > 0
-
-  const notices: Array<Notice> = []
-  const ends: Array<Notice> = []
-  let waited: Waited
-  // A caller who stops the others at a failure has nothing to decide at a success.
-  do {
-    const left = hasNewsAlready ? 0 : Math.max(0, began + wait - (yield* now))
-    waited = yield* shell.waitAny({ ids, until, wait: left, takeEnds: true })
-    notices.push(...waited.notices)
-    ends.push(...(waited.ends ?? []))
-  } while (stopOthers && waited.running.length > 0 && waited.notices.length > 0 && waited.notices.every(isSuccess))
+  const hasNewsAlready = stopOthers ? sessions.some(hasFailed) : ids !== undefined && unread.length > 0
+  // A caller who stops the others at a failure has nothing to decide at a success. Watching takes no notice, so an
+  // interruption loses none.
+  if (stopOthers && !hasNewsAlready) {
+    const news = Stream.filter(shell.watch({ ids, until }), (notice) => !isSuccess(notice))
+    yield* Effect.timeoutOption(Stream.runHead(news), wait)
+  }
+  const left = hasNewsAlready ? 0 : Math.max(0, began + wait - (yield* now))
+  const {
+    notices,
+    atPrompt = [],
+    ends = [],
+    ...waited
+  } = yield* shell.waitAny({ ids, until, wait: left, takeEnds: true })
   const elapsed = Duration.millis((yield* now) - began)
+  // A session that has just exited counts as running until someone has looked for its background work.
+  const alive = notices.length === 0 ? undefined : (yield* shell.list).filter(isAlive)
+  const running = waited.running.filter((id) => alive?.some((session) => session.id === id) ?? true)
 
   const mustStop = stopOthers && (hasNewsAlready || notices.some(isFailure))
-  const stopped = yield* Effect.forEach(mustStop ? waited.running : [], (id) => killAndCount(shell, id), {
+  const stopped = yield* Effect.forEach(mustStop ? running : [], (id) => killAndCount(shell, id), {
     concurrency: "unbounded"
   })
   const withOutput = Arr.dedupe([...notices.filter(({ _tag }) => _tag !== "Matched"), ...unread].map(({ id }) => id))
@@ -75,8 +81,8 @@ export const waitForSessions = Effect.fnUntraced(function* (
     ends,
     stopped,
     elapsed,
-    running: mustStop ? [] : waited.running,
-    atPrompt: waited.atPrompt ?? [],
+    running: mustStop ? [] : running,
+    atPrompt,
     named: ids === undefined ? [] : sessions,
     replies: output === undefined ? [] : yield* Effect.forEach(withOutput, (id) => takeOutput(shell, id, output))
   }

@@ -7,6 +7,7 @@ import * as Schema from "effect/Schema"
 import * as SchemaAST from "effect/SchemaAST"
 import type { InvalidInput } from "../../Errors.ts"
 import { Signal } from "../../Request.ts"
+import type { Setup } from "../../Setup.ts"
 import { validator } from "../schema/validate.ts"
 
 export type Json = Readonly<Record<string, unknown>>
@@ -20,6 +21,8 @@ export interface Parameter<S extends Schema.Top> {
   readonly repair: (value: unknown) => unknown
   /** What other shell tools call it. Ignoring such a key would run the command elsewhere, or send nothing. */
   readonly alias?: string
+  /** Only Codex's format shows it. */
+  readonly isCodexOnly?: boolean
 }
 
 const parameter =
@@ -101,6 +104,9 @@ export const signal = parameter(Signal, undefined, (value) => {
 /** Every turn pays for a definition, so a parameter that is seldom needed is left out of it. */
 export const unlisted = <S extends Schema.Top>(given: Parameter<S>): Parameter<S> => ({ ...given, json: undefined })
 
+/** One of Codex's own that is seldom needed. */
+export const codexOnly = <S extends Schema.Top>(given: Parameter<S>): Parameter<S> => ({ ...given, isCodexOnly: true })
+
 export const required = <S extends Schema.Top>(given: Parameter<Schema.optionalKey<S>>): Parameter<S> => ({
   ...given,
   schema: given.schema.schema,
@@ -114,7 +120,7 @@ export type InputSchema = {
 }
 
 export interface Parameters<A> {
-  readonly json: InputSchema
+  readonly json: (format: Setup["format"]) => InputSchema
   readonly decode: (args: unknown) => Effect.Effect<A, InvalidInput>
   /** Names the keys that `decode` ignores, if there are any. */
   readonly ignoredIn: (args: unknown) => string | undefined
@@ -142,15 +148,17 @@ export function parameters(fields: Fields): Parameters<unknown> {
         )
       : args
   return {
-    json: {
+    json: (format) => ({
       type: "object",
       properties: Object.fromEntries(
-        entries.flatMap(([name, { json, description }]) =>
-          json === undefined ? [] : [[name, { ...json, ...(description !== undefined && { description }) }]]
+        entries.flatMap(([name, { json, description, isCodexOnly }]) =>
+          json === undefined || (isCodexOnly && format !== "codex")
+            ? []
+            : [[name, { ...json, ...(description !== undefined && { description }) }]]
         )
       ),
       required: entries.filter(([, { schema }]) => !SchemaAST.isOptional(schema.ast)).map(([name]) => name)
-    },
+    }),
     decode: (args) => validate(repair(unquote(args) ?? {})),
     ignoredIn: (args) => {
       const given = unquote(args)

@@ -21,7 +21,7 @@ export const replyBody = (reply: Reply, { tokens, cappedAt }: Budget): ReplyBody
   const whole = reply.screenChange?.rows.map(({ number, text }) => `${number}: ${text}`).join("\n") ?? reply.text
   const output = fitText(whole, reply.gap, tokens)
   const isPartial = reply.omitted > 0 || output !== whole
-  const errors = omittedErrors(reply, output, isPartial)
+  const errors = omittedErrors(reply, output, isPartial || reply.foldedLines !== undefined)
   return { output, isPartial, cappedAt: output === whole ? undefined : cappedAt, errors }
 }
 

@@ -1,9 +1,8 @@
 import type * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
 import type { PauseClock } from "../../Pause.ts"
-import type { Process, ProcessTerminal } from "../../ProcessBackend.ts"
+import type { Listener, Process, ProcessTerminal } from "../../ProcessBackend.ts"
 import type { WaitEnd } from "../../Reply.ts"
-import type { Address } from "../../SessionInfo.ts"
 import type { Flow } from "../output/Flow.ts"
 import type { Output } from "../output/Output.ts"
 import type { Display } from "../terminal/Display.ts"
@@ -30,8 +29,8 @@ export interface Watch {
   readonly isWorking?: Effect.Effect<boolean> | undefined
   /** Whether a pattern has been looked for in all the output, and is not there. */
   readonly hasMissed?: (() => boolean) | undefined
-  /** Where the command listens, less the ports that have been reported. */
-  readonly addresses?: (() => ReadonlyArray<Address>) | undefined
+  /** Where the command listens, less what has been reported. */
+  readonly listeners?: (() => ReadonlyArray<Listener>) | undefined
 }
 
 /** The latest input to a terminal. */
@@ -74,7 +73,7 @@ export interface Watched {
     readonly cleaner: Cleaner
     readonly prompt: ReportedPrompt | undefined
     readonly quiet: ReportedPrompt | undefined
-    readonly ports: ReadonlyArray<number>
+    readonly sockets: ReadonlyArray<string>
     readonly commands: number
   }
   /** How many writes there have been. */

@@ -1,7 +1,7 @@
 /** The conditions that go by what a command's processes do: `Until.listening` and `Until.quiet`. */
 import * as Deferred from "effect/Deferred"
 import * as Effect from "effect/Effect"
-import type { Activity } from "../../ProcessBackend.ts"
+import type { Activity, Listener } from "../../ProcessBackend.ts"
 import type { WaitEnd } from "../../Reply.ts"
 import type { Address } from "../../SessionInfo.ts"
 import { readRuns } from "../output/Excerpt.ts"
@@ -42,7 +42,7 @@ export const watchActivity = (wanted: Wanted): StartWatch =>
   Effect.fnUntraced(function* (watched) {
     const { output, flow, clock, reported } = watched
     const held = yield* Deferred.make<WaitEnd>()
-    let addresses: ReadonlyArray<Address> = []
+    let listeners: ReadonlyArray<Listener> = []
     let seen = output.end
     let printedAt = yield* clock.now
 
@@ -55,13 +55,13 @@ export const watchActivity = (wanted: Wanted): StartWatch =>
         const activity = yield* watched.activity ?? Effect.succeed(UNKNOWN)
         yield* deliverPending
         const time = yield* clock.now
-        const untold = activity.listening.filter(({ port }) => !reported.ports.includes(port))
+        const untold = activity.listening.filter(({ socket }) => !reported.sockets.includes(socket))
         const hasChanged = last === undefined || hasWorked(last.activity, activity, time - last.time)
-        if (hasChanged || untold.length !== addresses.length) changedAt = time
+        if (hasChanged || untold.length !== listeners.length) changedAt = time
         if (activity.isSleeping) sleptAt = time
         // A program is not silent while its output is held back.
         if (output.end > seen || flow.isHeld()) printedAt = time
-        addresses = untold
+        listeners = untold
         last = { activity, time }
 
         const times = { idle: time - changedAt, silent: time - printedAt, awake: time - sleptAt }
@@ -76,7 +76,7 @@ export const watchActivity = (wanted: Wanted): StartWatch =>
 
     return {
       inSilence: Deferred.await(held),
-      addresses: () => addresses,
+      listeners: () => listeners,
       read: Effect.fnUntraced(function* (end) {
         if (end > seen) printedAt = yield* clock.now
         seen = end

@@ -52,7 +52,7 @@ const anyOf = (watches: ReadonlyArray<Watch>): Watch => ({
     ),
   inSilence: Effect.raceAll(watches.map((watch) => watch.inSilence)),
   isWorking: watches.find((watch) => watch.isWorking)?.isWorking,
-  addresses: watches.find((watch) => watch.addresses)?.addresses,
+  listeners: watches.find((watch) => watch.listeners)?.listeners,
   hasMissed: () => {
     const patterns = watches.flatMap(({ hasMissed }) => hasMissed?.() ?? [])
     return patterns.length > 0 && !patterns.includes(false)

@@ -40,6 +40,13 @@ export const inputWatch = (
     return bracketedPaste ? "drawn" : undefined
   })
 
+  const answersKey = (): boolean => lastInput()?.endsLine === false && writes() > (prompt?.typed ?? 0)
+
+  /** A wait that is incidental leaves the question to what the terminal shows. */
+  const probe = Effect.map(probeOf(terminal), (found) =>
+    typeof found === "object" && found.isIncidental && !answersKey() ? undefined : found
+  )
+
   const hasReacted = (): boolean => output.end > (lastInput()?.offset ?? 0)
 
   /** Where more output is likely to come at once, a probe would only take the processor from the program. */
@@ -58,9 +65,9 @@ export const inputWatch = (
     if (shown === "drawn") return "input" as const
     const delay = shown === "coming" ? SHORT_COMMAND : delayOfProbe()
     if (delay > 0) yield* Effect.sleep(delay)
-    const first = yield* probe(terminal)
+    const first = yield* probe
     if (!isCertain(first)) {
-      yield* Effect.raceAll([askKernel(terminal, first, Math.max(1, backoff())), guess(terminal, hasReacted)])
+      yield* Effect.raceAll([askKernel(probe, first, Math.max(1, backoff())), guess(terminal, hasReacted)])
     }
     return "input" as const
   })
@@ -75,14 +82,14 @@ export const inputWatch = (
       }),
     // Where the kernel cannot tell, a prompt that was answered and has not come back is the sign of work.
     isWorking: Effect.map(
-      probe(terminal),
+      probe,
       (found) => found === "working" || (answersPrompt() && (found?.settle ?? 0) <= MAX_SETTLE)
     )
   }
 }
 
 /** A program that waits for the terminal's answer, or has input on its way, is not waiting for the caller. */
-const probe = (terminal: WatchedTerminal): WatchedTerminal["probe"] =>
+const probeOf = (terminal: WatchedTerminal): WatchedTerminal["probe"] =>
   Effect.flatMap(terminal.display.modes, () => (terminal.isTyping() ? Effect.succeed("working") : terminal.probe))
 
 type Probed = Effect.Success<WatchedTerminal["probe"]>
@@ -90,10 +97,10 @@ type Probed = Effect.Success<WatchedTerminal["probe"]>
 const isCertain = (found: Probed): boolean => typeof found === "object" && found.settle === 0
 
 /** Completes when the kernel is certain, or says twice alike, that the program is blocked on its input. */
-const askKernel = Effect.fnUntraced(function* (terminal: WatchedTerminal, first: Probed, firstInterval: number) {
+const askKernel = Effect.fnUntraced(function* (probe: Effect.Effect<Probed>, first: Probed, firstInterval: number) {
   for (let last = first, interval = firstInterval; ; interval = Math.min(MAX_INTERVAL, interval * 2)) {
     yield* Effect.sleep(typeof last === "object" ? Math.max(last.settle, interval / 8) : interval)
-    const next = yield* probe(terminal)
+    const next = yield* probe
     if (isCertain(next) || (typeof next === "object" && typeof last === "object" && next.stamp === last.stamp)) return
     last = next
   }
@@ -108,6 +115,6 @@ const guess = Effect.fnUntraced(function* (terminal: WatchedTerminal, hasReacted
     yield* timer(step)
     silence += step
     const needed = silenceOfPrompt({ ...(yield* terminal.display.atCursor), ...(yield* terminal.mode) })
-    if (needed !== undefined && needed <= silence && (yield* probe(terminal)) !== "working") return
+    if (needed !== undefined && needed <= silence && (yield* probeOf(terminal)) !== "working") return
   }
 })

@@ -7,6 +7,7 @@ import * as Effect from "effect/Effect"
 import * as Predicate from "effect/Predicate"
 import * as Schema from "effect/Schema"
 import { Progress } from "@unified-exec/core/Progress"
+import { isAlive } from "@unified-exec/core/SessionInfo"
 import type { Setup } from "@unified-exec/core/Setup"
 import { StructuredResult } from "@unified-exec/core/ToolResult"
 import { instructionsFor, type ShellTool, tools } from "@unified-exec/core/Tools"
@@ -58,7 +59,7 @@ export const serve = Effect.fnUntraced(function* (version: string, fitsWaits: bo
 /** A durable host may have them. A model that was not told would start its server a second time. */
 const earlierSessionsText = (shell: Shell): Effect.Effect<string> =>
   shell.list.pipe(
-    Effect.map((sessions) => sessions.some(({ status, background }) => status._tag === "Running" || background)),
+    Effect.map((sessions) => sessions.some(isAlive)),
     Effect.orElseSucceed(() => false),
     Effect.map((someRun) => (someRun ? " Sessions from earlier are still running: see list_sessions." : ""))
   )

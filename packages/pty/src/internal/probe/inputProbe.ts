@@ -4,7 +4,7 @@ import type { InputWait } from "@unified-exec/core/ProcessBackend"
 import { fstatSync } from "node:fs"
 import { attempt } from "../os/errors.ts"
 import { hasUnreadInput, modeOf } from "../os/termios.ts"
-import { awaitsEvents, isBusy, sleepCount, type Thread, threadsUnder } from "./threads.ts"
+import { awaitsEvents, isBusy, readsTerminal, sleepCount, type Thread, threadsUnder } from "./threads.ts"
 import { stateOf, type ThreadState } from "./threadState.ts"
 import { makeHousekeepingTest } from "./timers.ts"
 
@@ -12,6 +12,7 @@ import { makeHousekeepingTest } from "./timers.ts"
 const SETTLE_READING = 1
 const SETTLE_LISTENING = 20
 const SETTLE_POLLING = 100
+const SETTLE_INCIDENTAL = 250
 
 /** With `undefined`, the engine goes by whether the terminal shows a prompt. */
 type Finding = InputWait | "working" | undefined
@@ -64,13 +65,16 @@ const findWait = (foreground: ReadonlyArray<Observed>): Finding => {
   const listeners = new Set(readers.filter(isListening).map(({ pid }) => pid))
   if (listeners.size > 0 && readers.some(relaysWork)) return "working"
   if (foreground.some(({ state }) => state._tag === "Working" || state._tag === "Timed")) return undefined
-  // A dev server or ssh has a reader on the terminal all the time.
-  if (foreground.some((thread) => listeners.has(thread.pid) && awaitsEvents(thread))) return undefined
   // With one thread, nothing can have moved between the looks at it.
   const isCertain = foreground.length === 1 && readers[0]?.state._tag === "Reading" && readers[0].stat.state === "S"
   if (isCertain) return { stamp: "", settle: 0 }
   const cpuTicks = foreground.reduce((sum, { pid, tid, stat }) => sum + (tid === pid ? stat.cpuTicks : 0), 0)
-  return describeWait(readers, cpuTicks)
+  const wait = describeWait(readers, cpuTicks)
+  // A dev server or ssh has a reader on the terminal all the time.
+  const isIncidental = foreground.some((thread) => listeners.has(thread.pid) && awaitsEvents(thread))
+  return wait && isIncidental && !readers.some(relaysPrompt)
+    ? { ...wait, settle: SETTLE_INCIDENTAL, isIncidental }
+    : wait
 }
 
 const isListening = ({ state }: Observed): boolean => state._tag === "Listening"
@@ -79,10 +83,15 @@ const isListening = ({ state }: Observed): boolean => state._tag === "Listening"
  * A relay such as `script` or `sudo` listens while the real work goes on in a session of its own. A debugger's child
  * that is stopped does no work.
  */
-const relaysWork = ({ pid }: Thread): boolean =>
-  threadsUnder(pid, (stat, root) => stat.group !== root.group && !/t/i.test(stat.state)).some(isBusy)
+const relayedBy = ({ pid }: Thread): Generator<Thread, undefined> =>
+  threadsUnder(pid, (stat, root) => stat.group !== root.group && !/t/i.test(stat.state))
 
-const describeWait = (readers: ReadonlyArray<Observed>, cpuTicks: number): Finding => {
+const relaysWork = (reader: Thread): boolean => relayedBy(reader).some(isBusy)
+
+const relaysPrompt = (reader: Thread): boolean =>
+  relayedBy(reader).some((thread) => readsTerminal(thread) && !awaitsEvents(thread))
+
+const describeWait = (readers: ReadonlyArray<Observed>, cpuTicks: number): InputWait | undefined => {
   for (const { tid, state } of readers) {
     // It wakes by itself, so the count of its sleeps says nothing.
     if (state._tag === "Polling") return { stamp: `${tid} ${cpuTicks}`, settle: state.interval + SETTLE_POLLING }

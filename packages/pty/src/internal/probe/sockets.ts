@@ -1,5 +1,5 @@
 import * as Effect from "effect/Effect"
-import type { Address } from "@unified-exec/core/ProcessBackend"
+import type { Listener } from "@unified-exec/core/ProcessBackend"
 import { readlinkSync } from "node:fs"
 import { readFile } from "node:fs/promises"
 import { SocketAddress } from "node:net"
@@ -11,7 +11,7 @@ const LISTENER = /^ *\d+: (\w+):(\w+) \S+ 0A (?:\S+ +){5}(\d+)/gm
 /** The TCP sockets that listen in the network namespaces of these processes, by inode. */
 export const listeningSockets = Effect.fnUntraced(function* (
   pids: ReadonlyArray<number>
-): Effect.fn.Return<ReadonlyMap<string, Address>> {
+): Effect.fn.Return<ReadonlyMap<string, Listener>> {
   const byNamespace = new Map(pids.map((pid) => [attempt(() => readlinkSync(`/proc/${pid}/ns/net`)), pid]))
   const paths = [...byNamespace.values()].flatMap((pid) => [`/proc/${pid}/net/tcp`, `/proc/${pid}/net/tcp6`])
   // The kernel walks its whole table for each read, which is too slow for the event loop.
@@ -19,7 +19,10 @@ export const listeningSockets = Effect.fnUntraced(function* (
   return new Map(
     tables
       .flatMap((table) => [...table.matchAll(LISTENER)])
-      .map(([, host = "", port = "", inode = ""]) => [inode, { host: hostOf(host), port: parseInt(port, 16) }])
+      .map(([, host = "", port = "", inode = ""]) => [
+        inode,
+        { socket: inode, host: hostOf(host), port: parseInt(port, 16) }
+      ])
   )
 })
 

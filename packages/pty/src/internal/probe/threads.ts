@@ -43,6 +43,9 @@ export const fileOf = (pid: number, fd: number | string): string =>
 export const watchedFiles = ({ pid, blocked }: Thread): Array<string> =>
   blocked._tag === "Watching" ? blocked.fds.map((fd) => fileOf(pid, fd)) : []
 
+export const readsTerminal = (thread: Thread): boolean =>
+  watchedFiles(thread).some((file) => /^\/dev\/(pts\/\d|tty)/.test(file))
+
 /** The network, a watch on files, or another terminal. Event loops have pipes and eventfds of their own. */
 const EVENT_SOURCE = /^socket:|^anon_inode:inotify|ptmx$/
 

@@ -7,7 +7,17 @@ import { readProc, readStat, type Stat } from "../os/proc.ts"
 import { mapInSlices } from "../os/time.ts"
 import { listeningSockets } from "./sockets.ts"
 import { readBlocked } from "./syscall.ts"
-import { awaitsEvents, childrenOf, fileOf, isBusy, type Thread, threadIdsOf, watchedFiles } from "./threads.ts"
+import {
+  awaitsEvents,
+  childrenOf,
+  fileOf,
+  isBusy,
+  readsTerminal,
+  type Thread,
+  threadIdsOf,
+  watchedFiles
+} from "./threads.ts"
+import { isFarOff } from "./timers.ts"
 
 const MILLIS_PER_TICK = 10
 
@@ -55,7 +65,6 @@ export const activityOf = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Activity> {
   const addresses = yield* listeningSockets(processes.flatMap(({ pid, sockets }) => (sockets.length > 0 ? pid : [])))
   const addressesOf = ({ sockets }: Inspected) => sockets.flatMap((inode) => addresses.get(inode) ?? [])
-  const threads = processes.flatMap((inspected) => inspected.threads)
   const readsStdin = (thread: Thread): boolean => stdin !== undefined && watchedFiles(thread).includes(stdin)
   const sum = (of: (inspected: Inspected) => number): number => processes.reduce((total, each) => total + of(each), 0)
   return {
@@ -64,9 +73,14 @@ export const activityOf = Effect.fnUntraced(function* (
     listening: processes.flatMap(addressesOf),
     // A server's own timers are housekeeping.
     isSleeping: processes.some((inspected) => addressesOf(inspected).length === 0 && isSleeping(inspected, readsStdin)),
-    readsStdin: threads.some(readsStdin) && !threads.some((thread) => isBusy(thread) || awaitsEvents(thread))
+    readsStdin: processes.some((inspected) => awaitsOnly(inspected, readsStdin))
   }
 })
+
+/** It has such a reader, no timer that is soon due, and no work in its main thread. */
+const awaitsOnly = ({ pid, threads }: Inspected, isReader: (thread: Thread) => boolean): boolean =>
+  threads.some((thread) => isReader(thread) && thread.blocked._tag === "Watching" && isFarOff(thread.blocked)) &&
+  !threads.some((thread) => (thread.tid === pid && isBusy(thread)) || awaitsEvents(thread))
 
 export const hasBusyThread = (processes: ReadonlyArray<Inspected>): boolean =>
   processes.some(({ threads }) => threads.some(isBusy))
@@ -78,6 +92,6 @@ const isSleeping = ({ pid, threads }: Inspected, readsStdin: (thread: Thread) =>
   const { blocked } = main
   if (blocked._tag === "Sleeping") return true
   const hasTimeout = (blocked._tag === "Watching" || blocked._tag === "Parked") && blocked.timeout < Infinity
-  const readsInput = readsStdin(main) || watchedFiles(main).some((file) => /^\/dev\/(pts|tty)/.test(file))
+  const readsInput = readsStdin(main) || readsTerminal(main)
   return hasTimeout && !readsInput && !threads.some(awaitsEvents)
 }
