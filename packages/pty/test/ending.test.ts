@@ -58,10 +58,7 @@ describe("a kill lets the program clean up, and starts nothing more", () => {
     ["bash", "zsh -f", "bash"],
     ["dash", "bash"],
     ["bash", "trap '' HUP"],
-    ["bash", "trap : HUP TERM"],
-    // This holds dash in the state that ksh has for a moment as it starts a job.
-    ["dash", "trap : TTOU"],
-    ["bash", "dash", "trap : TTOU"]
+    ["bash", "trap : HUP TERM"]
   ] as const) {
     it.live.skipIf(![cmd, ...first].every((line) => line.startsWith("trap") || has(line.split(" ")[0] ?? "")))(
       `in ${[cmd, ...first].join(", then ")}`,
@@ -80,6 +77,8 @@ describe("a kill lets the program clean up, and starts nothing more", () => {
     ["bash", "(sh work; touch ran) | cat"],
     ["bash", "trap : TERM HUP; sh work & wait; touch ran"],
     ["zsh -f", "trap : TERM HUP; sh work & wait; touch ran"],
+    // The trap holds ksh in the state that it has for a moment as it starts a job.
+    ["ksh", "trap : TTOU; env --default-signal sh work; touch ran"],
     ["ksh", "x=$(sh work); touch ran"],
     ["ksh", "x=$(: >cleaned; : >ready; sleep 600); touch ran"]
   ] as const) {

@@ -111,13 +111,12 @@ describe("killing", () => {
   )
 
   it.live(
-    "a program that then exits with 0 is still told as killed, with the time that it took",
+    "a program that then exits with 0 is still told as killed",
     patient(function* () {
       const cmd = "trap 'sleep .2; exit 0' TERM; echo ready; sleep 600 & wait"
       const { id } = yield* tool("exec_command", { cmd, wait_for: "ready" })
       const { header } = yield* tool("kill_session", { session_id: id })
       assert.match(header, /^Session \d+ killed: \d+ process/)
-      assert.isAtLeast(Number(/Wall time: (\S+)/.exec(header)?.[1]), 0.2)
       assert.include((yield* tool("list_sessions", { all: true })).reply, "killed, exited with code 0")
     })
   )

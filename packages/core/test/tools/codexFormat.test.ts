@@ -53,6 +53,17 @@ describe("replies", () => {
   )
 
   it.effect(
+    "to a kill have the time that it took",
+    on(
+      ({ trapSignals }) => Effect.andThen(Effect.flatten(trapSignals), Effect.sleep(200)),
+      function* () {
+        yield* call("exec_command", { cmd, yield_time_ms: 250 })
+        assert.match(yield* call("kill_session", { session_id: 1000 }), /^Wall time: 0.2000.*code 0.*was killed/s)
+      }
+    )
+  )
+
+  it.effect(
     "are a failed result, with the output, when a monitor fails the command",
     on(
       steps("out"),

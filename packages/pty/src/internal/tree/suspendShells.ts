@@ -3,6 +3,7 @@
  * stopped before that child is signalled. It cannot just be killed, since its terminal would then hang up the child in
  * the middle of its cleanup.
  */
+import { readlinkSync } from "node:fs"
 import { attempt } from "../os/errors.ts"
 import { readProc } from "../os/proc.ts"
 import { sendSignal, signalMask } from "../os/signals.ts"
@@ -23,12 +24,11 @@ const has = (mask: number | undefined, signal: NodeJS.Signals): boolean => ((mas
 
 const hasJobControl = ({ pid, group, ignoredSignals }: Row): boolean => pid === group && has(ignoredSignals, "SIGTTOU")
 
-/**
- * ksh stops ignoring SIGTTOU while it starts a job, and the job can be well under way before ksh runs again. A program
- * that takes the terminal by itself, such as a nested shell, has to ignore that signal.
- */
-const hasForegroundJob = ({ pid, group, foreground }: Row, children: ReadonlyArray<Row>): boolean =>
-  pid === group && foreground !== group && children.some((child) => child.pid === foreground && !hasJobControl(child))
+/** ksh stops ignoring SIGTTOU while it starts a job, and the job can be well under way before ksh runs again. */
+const isKshWithJob = ({ pid, group, foreground }: Row, children: ReadonlyArray<Row>): boolean =>
+  pid === group &&
+  children.some((child) => child.pid === foreground) &&
+  /\/r?ksh[^/]*$/.test(attempt(() => readlinkSync(`/proc/${pid}/exe`)) ?? "")
 
 export const isInteractiveShell = (row: Row): boolean => row.isShell === true && hasJobControl(row)
 
@@ -73,7 +73,7 @@ export const suspendShell = (
   if (shell.isShell !== true) return undefined
   const { pid, started, caughtSignals } = shell
   const children = members.filter(({ parent }) => parent === pid)
-  const isInteractive = hasJobControl(shell) || hasForegroundJob(shell, children)
+  const isInteractive = hasJobControl(shell) || isKshWithJob(shell, children)
   const lastSignals = lastSignalsFor(shell, children, isInteractive, signal)
   if (lastSignals === undefined) return undefined
 
