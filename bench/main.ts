@@ -4,6 +4,7 @@ import { cpus, release, totalmem } from "node:os"
 import { parseArgs } from "node:util"
 import { awkwardStall, awkwardTime, searchFrames } from "./jobs/awkward.ts"
 import { closingTerminals, manyJobs } from "./jobs/crowds.ts"
+import { folding } from "./jobs/folding.ts"
 import { everyInterface } from "./jobs/interfaces.ts"
 import { floodMemory, idleSessions, importTime, longWaits, memoryBudget } from "./jobs/footprint.ts"
 import { crowdedMachine, largeHost, mcpServer, roundTrip, sandbox, shortCommand, wakeUp } from "./jobs/latency.ts"
@@ -52,6 +53,7 @@ const GUARDS = [
   searchFrames,
   awkwardTime,
   awkwardStall,
+  folding,
   longWaits,
   importTime,
   mcpServer

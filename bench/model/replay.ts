@@ -21,7 +21,7 @@ const idIn = (reply: string): number => Number(/Session (\d+)/.exec(reply)?.[1])
 
 const SCRIPTS: Readonly<Record<string, Script>> = {
   invoicing: {
-    maxBilled: 1e9,
+    maxBilled: 5500,
     play: async (call) => {
       await call("exec_command", { cmd: "cd invoicing; npm test" }, /^Exit 1.*'0.13' !== '-0.13'/s)
       const fix = `s/return units/return (cents < 0 \\&\\& units === 0 ? "-" : "") + units/`
@@ -29,7 +29,7 @@ const SCRIPTS: Readonly<Record<string, Script>> = {
     }
   },
   storefront: {
-    maxBilled: 1e9,
+    maxBilled: 5200,
     play: async (call) => {
       const cmd =
         "cd storefront; sed -i 's/order.shipping.cents/(order.shipping?.cents ?? 0)/' src/orders.js; npm run dev"
@@ -40,15 +40,24 @@ const SCRIPTS: Readonly<Record<string, Script>> = {
     }
   },
   exports: {
-    maxBilled: 1e9,
+    maxBilled: 1900,
     play: (call) => {
       const cmd = 'cd exports; for r in amer apac emea latam; do ./export.py $r 2>&1 | sed -u "s/^/$r: /" & done; wait'
       return call("exec_command", { cmd }, /^Exit 0.*UNIQUE/s)
     }
   },
-  firmware: {
+  searchd: {
     maxBilled: 1e9,
-    play: (call) => call("exec_command", { cmd: "cd firmware; make" }, /^Exit 0.*warning/s)
+    play: async (call) => {
+      const session_id = idIn(
+        await call("exec_command", { cmd: "cd searchd; ./install", tty: true }, /waits for input/)
+      )
+      const type = (line: string, expected: RegExp) => call("write_stdin", { session_id, chars: `${line}\n` }, expected)
+      const volumes = [...(await type("full", /Volume for the index: $/)).matchAll(/(vol\d+) +(\d+) GB/g)]
+      await type(volumes.toSorted((a, b) => Number(b[2]) - Number(a[2]))[0]?.[1] ?? "", /statistics.*: $/)
+      await type("n", /Install .*: $/)
+      return type("y", /^Exit 0/)
+    }
   }
 }
 
@@ -61,7 +70,6 @@ await Promise.all(
     await conversation.start()
     const answer = await play(async (tool, args, expected) => {
       const reply = (await conversation.take([{ name: tool, arguments: args }])).replace(/^.*\n/, "")
-      if (process.env["SHOW"]) console.log(reply)
       assert.match(reply, expected)
       return reply
     })

@@ -96,7 +96,12 @@ export const execCommand = defineTool(
 )
 
 export const writeStdin = defineTool(
-  { name: "write_stdin", reach: "world", description: () => "Type into a session, if at all, and wait likewise." },
+  {
+    name: "write_stdin",
+    reach: "world",
+    description: () => "Type into a session, if at all, and wait likewise.",
+    awaitsResult: ({ chars, keys, wait_for }) => (chars ?? keys?.[0] ?? wait_for) !== undefined
+  },
   P.parameters({
     session_id,
     chars: { ...P.text(), alias: "input" },
@@ -123,11 +128,12 @@ export const waitSessions = defineTool(
   {
     name: "wait_sessions",
     reach: "sessions",
-    description: () => "Wait until any session exits, matches or asks for input."
+    description: () => "Wait until any session exits, matches or asks for input.",
+    awaitsResult: () => true
   },
   P.parameters({
     session_ids: { ...P.integers(), alias: "session_id" },
-    stop_others: P.flag("Wait for all, but kill them when one fails"),
+    stop_others: P.flag("Kill session_ids when one of them fails"),
     wait_for: P.text(),
     yield_time_ms: P.milliseconds(),
     max_output_tokens
@@ -196,7 +202,12 @@ export const listSessions = defineTool(
 )
 
 export const killSession = defineTool(
-  { name: "kill_session", reach: "sessions", description: () => "End sessions and all their processes." },
+  {
+    name: "kill_session",
+    reach: "sessions",
+    description: () => "End sessions and all their processes.",
+    awaitsResult: () => true
+  },
   P.parameters({ session_ids: { ...P.required(P.integers()), alias: "session_id" }, signal: P.signal() }),
   Effect.fnUntraced(function* ({ shell, setup, format, callId }, { session_ids: ids, signal }) {
     const kill = (id: number) => Effect.result(killAndCount(shell, id, signal))

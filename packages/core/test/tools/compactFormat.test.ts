@@ -311,6 +311,33 @@ it.effect(
   )
 )
 
+it.effect(
+  "a call waits up to 30 s for an answer to what its own turn has typed, and has that much less time",
+  on(
+    {
+      asks: ({ readLine, emit }) =>
+        Effect.forever(Effect.flatMap(readLine, (line) => Effect.delay(emit("> "), Number(line)))),
+      clock: ({ emit }) => Effect.flatMap(now, (time) => emit(`${time}`)),
+      slow: steps(forever)
+    },
+    function* () {
+      yield* exec({ cmd: "asks", tty: true })
+      const behind = Effect.fnUntraced(function* (work: number, delay: number, args: object) {
+        const began = yield* now
+        const typing = yield* at(0, poll({ chars: `${work}\n` }))
+        const { output } = yield* Fiber.join(yield* at(delay, callTool("exec_command", args)))
+        const ended = yield* now
+        yield* Fiber.join(typing)
+        return { started: Math.floor((Number(output) - began) / 100) * 100, ended: ended - began }
+      })
+      assert.strictEqual((yield* behind(7000, 0, { cmd: "clock" })).started, 7000)
+      assert.strictEqual((yield* behind(50_000, 0, { cmd: "clock" })).started, 30_500)
+      assert.strictEqual((yield* behind(7000, 1000, { cmd: "clock" })).started, 1500)
+      assert.strictEqual((yield* behind(7000, 0, { cmd: "slow", yield_time_ms: 900_000 })).ended, 300_000)
+    }
+  )
+)
+
 describe("the definitions", () => {
   it("take at most 600 tokens, with the instructions", () => {
     const setup = {

@@ -61,6 +61,7 @@ describe("recordings of real programs", () => {
     )
   }
 
+  // A log in JSON cannot be told from records that were asked for, so it stays whole.
   it.effect("the logs of text shrink by 80%", () =>
     Effect.gen(function* () {
       const total = { before: 0, after: 0 }
@@ -112,6 +113,8 @@ describe("folding", () => {
     ["a result in each step", trickle(each(300, (n) => `Checking table_${n}: ${scattered(n)} rows`)), {}],
     ["a print in each test", trickle(each(300, (n) => `✔ adds item ${n}\nDEBUG total ${scattered(n)}`)), {}],
     ["a duration in each line", trickle(each(300, (n) => `64 bytes: seq=${n} time=${scattered(n)} ms`)), {}],
+    ["a result after a counter", trickle(each(300, (n) => `[${n}/300] table t${n} has ${scattered(n)} rows`)), {}],
+    ["a slow search of logs", trickle(each(300, (n) => `logs/${n}.log:7:2027-01-02 10:00:00 INFO user ${n} left`)), {}],
     ["many failures of one shape", trickle(each(300, (n) => `INFO job ${n} failed on worker-${n}`)), {}],
     ["samples with a time", trickle(each(300, (n) => `12:00:${10 + (n % 50)} rss ${scattered(n)} fds ${n}`)), {}]
   ] as const) {
@@ -121,6 +124,14 @@ describe("folding", () => {
   }
 
   for (const [name, line] of [
+    [
+      "tests that log",
+      (n: number) => `test_${n.toString(26)} (t.Case) ... 2027-01-02 10:00:00,123 INFO mail: sent m-${n}\nok`
+    ],
+    [
+      "rounds of a total",
+      (n: number) => `round ${n}/300 trace=${scattered(n).toString(16)}f status=200 p95=${n % 90}ms`
+    ],
     ["a counter", (n: number) => `rollup: ${n * 200} readings`],
     [
       "the logs of several jobs",

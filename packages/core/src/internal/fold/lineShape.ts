@@ -9,10 +9,13 @@ const MAX_LENGTH = 4096
 const anyOf = (patterns: ReadonlyArray<RegExp>, flags?: string): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join("|"), flags)
 
+/** As grep prints it, after the name of its file. */
+const SEARCH_HIT = /^(?=[^:]{0,300}[./])[A-Za-z_./][\w./-]{0,300}:[^:\s]/
+
 /** A test starts or passes. The rest of the line is its name, which may hold any word. */
 const TEST_MARK = anyOf([
   /^\s{0,16}(?:[✓✔√▶] |ok \d|(?:--- )?PASS\b|=== RUN |Start {1,6}\d{1,6}: |# Subtest: |\[ {1,7}(?:RUN|OK) {1,7}\])/,
-  /\.\.\. ?(?:ok|OK)\s?$/,
+  /(?:^|\.\.\. ?)(?:ok|OK)\s?$/,
   /\sPASSED(?: {1,200}\[ {0,2}\d{1,3}%\])?\s?$/,
   /(?:\sPassed {1,8}[\d.]{1,12} sec|\d s = \.)\s?$/,
   /^\S{1,200} \.{1,200}(?: {1,200}\[ {0,2}\d{1,3}%\])\s?$/
@@ -33,19 +36,25 @@ const ERROR_CLASS = /[A-Za-z](?:Error|Exception|Killed)\b(?![./])/
 
 const TIME = /(?:\d{4}[-/]\d\d[-/]\d\d[T ])?\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d| [AP]M)?/
 
-/** What loggers put before a message, in any order. */
+const STARTS_WITH_TIME = new RegExp(`^\\[?${TIME.source}`)
+
+/** What loggers put before a message, in any order: a time, a level, and the name of a job or a module. */
 const PREFIX = new RegExp(
-  String.raw`\s{0,16}(?:${[
-    String.raw`\[?(?<time>${TIME.source})\]?`,
-    String.raw`\[? ?(?:(?<info>info)|debug|trace)\b ?\]?:?`,
-    String.raw`(?<program>\w{1,12} (?:info|http))\b`,
-    // As in `[ 42%]`, `[3/120]` and `(3/120)`.
-    String.raw`[[(] {0,6}\d{1,7}(?:%| ?/ ?\d{1,7})[\])]:?`,
-    // The name of a job or a module.
-    String.raw`(?:\[[a-z][\w -]{0,30}\]|[a-z][\w-]{0,30}(?::| {1,20}\|))(?= )`
-  ].join("|")})[\s|-]{0,8}`,
-  "giy"
+  String.raw`^(?:\s{0,16}(?:\[?${TIME.source}\]?|\[? ?(?:info|debug|trace)\b ?\]?:?|(?:\[[a-z][\w -]{0,30}\]|[a-z][\w.-]{0,30}(?::| {1,20}\|))(?= ))[\s|-]{0,8}){0,5}`,
+  "i"
 )
+
+/** A routine level, wherever it is. A line that only says "debug" may be a print that the model has added. */
+const LEVEL = anyOf([
+  /(?<![\w./:-])INFO\b|^\w{0,12} ?\[?(?:info|http)\b(?!:\/)|level"?[=:] ?"?info\b/,
+  new RegExp(`${TIME.source}.{0,40}?\\b(?:[Ii]nfo|[Dd]ebug|DEBUG|[Tt]race|TRACE)\\b`)
+])
+
+/** As in `[ 42%]`, `(3/120)` and `step 3 of 120`. */
+const COUNTER = /^\s{0,16}\[ {0,2}\d{1,3}%\]|(?<![\w./-])[[(]? {0,6}\d{1,7}(?:\/| of )\d{2,7}[\])]?(?![\w./-])/
+
+/** One that is no part of a name or a version. */
+const PLAIN_NUMBER = /(?<![\w./-])\d{1,15}(?:\.\d{1,15})?(?![\w./-])/g
 
 const DURATION = /\b\d{1,9}(?:\.\d{1,9})? ?(?:[mµn]?s|secs?)\b|(?<=_ms: )[\d.]{1,24}/g
 
@@ -79,37 +88,45 @@ const isCommand = ([program = "", ...args]: ReadonlyArray<string>): boolean =>
 
 const REQUEST = /\b(?:GET|HEAD|POST|PUT|PATCH|DELETE) (?:\S{1,2000} (?:HTTP\/[\d.]{1,3}"? )?)?(?<status>\d{3})\b/
 
-/** A sentence, not a row of measurements. */
-const PROSE = /(?:\b[a-z]{2,20} ){4}/
-
 export type Shape =
-  /** It stays. */
-  | { readonly _tag: "Alarm" }
+  /** A failure, a warning or a search's hit. */
+  | { readonly _tag: "Kept" }
   | { readonly _tag: "Test" }
   /** Lines with the same `key` are alike, unless one of their `words` sets them apart. */
-  | { readonly _tag: "Progress"; readonly key: string; readonly words: ReadonlyArray<string> }
+  | {
+      readonly _tag: "Progress"
+      readonly key: string
+      readonly words: ReadonlyArray<string>
+      /** Those that could be results. If they vary by more than a count, the lines are data. */
+      readonly numbers: ReadonlyArray<number>
+    }
   /** Lines with the same `key` differ at most in their `numbers`, and in times. */
   | { readonly _tag: "Other"; readonly key: string; readonly numbers: ReadonlyArray<number>; readonly isTimed: boolean }
 
 export const shapeOf = (line: string): Shape => {
-  if (line.length > MAX_LENGTH) return { _tag: "Alarm" }
-  if (TEST_MARK.test(line)) return { _tag: NOT_PASSED.test(line) ? "Alarm" : "Test" }
+  if (line.length > MAX_LENGTH || SEARCH_HIT.test(line)) return { _tag: "Kept" }
+  if (TEST_MARK.test(line)) return { _tag: NOT_PASSED.test(line) ? "Kept" : "Test" }
   const status = REQUEST.exec(line)?.groups?.["status"]
-  if (Number(status) >= 400 || ALARM.test(line) || ERROR_CLASS.test(line)) return { _tag: "Alarm" }
+  if (Number(status) >= 400 || ALARM.test(line) || ERROR_CLASS.test(line)) return { _tag: "Kept" }
 
-  const prefixes = [...line.matchAll(PREFIX)]
-  const has = (name: string): boolean => prefixes.some(({ groups }) => groups?.[name] !== undefined)
-  const prefix = prefixes.map(([text]) => text).join("")
-  const message = line.slice(prefix.length).replaceAll(DURATION, maskDuration).trim()
+  if (status !== undefined) return { _tag: "Progress", key: "request", words: [status.charAt(0)], numbers: [] }
+
+  // A test's name may stand before what it logs.
+  const logged = line.slice(Math.max(0, line.search(TIME)))
+  const isLogged = LEVEL.test(line)
+  const plain = (isLogged ? logged : line).replace(PREFIX, "").replace(COUNTER, "").trim()
+  const message = plain.replaceAll(DURATION, maskDuration)
   const words = message.split(/\s+/)
-  // A line that only says "debug" may be a print that the model has added.
-  const isLogged =
-    has("info") || has("program") || (has("time") && (/debug|trace/i.test(prefix) || PROSE.test(message)))
-  if (status !== undefined) return { _tag: "Progress", key: "request", words: [status.charAt(0)] }
-  if (isLogged || ((VERB.test(message) || ACTION.test(message)) && !RESULT.test(message)) || isCommand(words)) {
-    return { _tag: "Progress", key: `${words.length} ${words[0]?.replaceAll(/\d+|\W+/g, "_")}`, words }
+  const isAction = (VERB.test(message) || ACTION.test(message)) && !RESULT.test(message)
+  const firstWord = words.find((word) => /^[a-z]{2,}:?$/i.test(word))
+  // With no plain word, a line that has a time or a counter is a row of values.
+  const isMarked =
+    firstWord !== undefined && (STARTS_WITH_TIME.test(line) || COUNTER.test(line)) && !message.includes(": ")
+  if (isLogged || isAction || isMarked || isCommand(words)) {
+    const numbers = isLogged ? [] : (message.match(PLAIN_NUMBER) ?? []).map(Number)
+    return { _tag: "Progress", key: `${words.length} ${firstWord}`, words, numbers }
   }
-  const text = prefix.replace(TIME, "") + message
-  const isTimed = message !== line.slice(prefix.length).trim()
-  return { _tag: "Other", isTimed, key: text.replaceAll(/\d+/g, "0"), numbers: (text.match(/\d+/g) ?? []).map(Number) }
+  const text = line.replace(TIME, "").replaceAll(DURATION, maskDuration).trim()
+  const numbers = (text.match(/\d+/g) ?? []).map(Number)
+  return { _tag: "Other", key: text.replaceAll(/\d+/g, "0"), numbers, isTimed: message !== plain }
 }

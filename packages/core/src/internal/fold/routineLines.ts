@@ -45,7 +45,7 @@ class Group {
       const counts = (this.#words[place] ??= new Map())
       counts.set(word, (counts.get(word) ?? 0) + 1)
     }
-    const numbers = shape._tag === "Other" ? shape.numbers : []
+    const numbers = "numbers" in shape ? shape.numbers : []
     const differences = numbers.map((number, place) => number - (this.#numbers[place] ?? number))
     const step = differences.some((difference) => difference !== 0) ? differences.join() : ""
     this.#numbers = numbers
@@ -56,6 +56,11 @@ class Group {
   /** Whether nearly all its lines take this step, so that one of them tells nothing new. */
   isUsual(step: string): boolean {
     return (this.#steps.get(step) ?? 0) >= MIN_SHARE * this.lines
+  }
+
+  /** Whether its numbers stay the same, or take a few regular steps. */
+  get hasNoResults(): boolean {
+    return this.#steps.size <= 2 + this.lines / LINES_PER_WORD
   }
 
   cameGradually(mayComeInBatches: boolean): boolean {
@@ -105,8 +110,9 @@ export function* routineLines(
       continue
     }
     const isRoutine =
-      shape._tag !== "Alarm" &&
+      shape._tag !== "Kept" &&
       group.lines >= MIN_LINES &&
+      group.hasNoResults &&
       !group.hasUnusual(wordsOf(shape)) &&
       (timeOf === undefined || group.cameGradually(shape._tag === "Test"))
     if (isRoutine) routine.fill(true, last?.index ?? index, index + 1)

@@ -1,4 +1,6 @@
 import * as Effect from "effect/Effect"
+import * as Exit from "effect/Exit"
+import { constFalse } from "effect/Function"
 import { defaultLimits } from "../../Limits.ts"
 import type { Setup } from "../../Setup.ts"
 import type { ToolResult } from "../../ToolResult.ts"
@@ -34,14 +36,26 @@ export interface Call {
   readonly callId: string | undefined
 }
 
+interface About<Name extends string, A> extends Pick<ShellTool<Name>, "name" | "reach"> {
+  readonly description: (setup: Setup) => string
+  /** Whether the later calls of its turn are likely to need what it waits for. */
+  readonly awaitsResult?: (args: A) => boolean
+}
+
+/** A client's patience counts from the arrival of its call. */
+const afterDelay = (setup: Setup, delay: number): Setup => ({
+  ...setup,
+  limits: { ...setup.limits, maxPollWait: Math.max(0, setup.limits.maxPollWait - delay) }
+})
+
 export const formatOf = ({ format }: Setup): Format => (format === "codex" ? codexFormat : compactFormat)
 
 export const defineTool = <const Name extends string, A>(
-  about: Pick<ShellTool<Name>, "name" | "reach"> & { readonly description: (setup: Setup) => string },
+  about: About<Name, NoInfer<A>>,
   parameters: Parameters<A>,
   handle: (call: Call, args: A) => Effect.Effect<ToolResult, { readonly message: string }>
 ): ShellTool<Name> => {
-  const { name, reach, description } = about
+  const { name, reach, description, awaitsResult = constFalse } = about
   const describe: ShellTool<Name>["describe"] = (setup) => ({
     name,
     description: description(setup),
@@ -49,12 +63,13 @@ export const defineTool = <const Name extends string, A>(
   })
   const call: ShellTool["call"] = Effect.fnUntraced(function* (args, callId) {
     const shell = yield* UnifiedExec
-    const { awaitEarlier } = yield* joinCalls(shell)
-    const setup = yield* shell.setup
-    const format = formatOf(setup)
-    if (format.isCompact) yield* awaitEarlier
-    const result = yield* parameters.decode(args).pipe(
-      Effect.flatMap((decoded) => handle({ shell, setup, format, callId }, decoded)),
+    const decoded = yield* Effect.exit(parameters.decode(args))
+    const { awaitEarlier } = yield* joinCalls(shell, Exit.isSuccess(decoded) && awaitsResult(decoded.value))
+    const usual = yield* shell.setup
+    const format = formatOf(usual)
+    const setup = afterDelay(usual, format.isCompact ? yield* awaitEarlier : 0)
+    const result = yield* decoded.pipe(
+      Effect.flatMap((valid) => handle({ shell, setup, format, callId }, valid)),
       Effect.catch(({ message }) => Effect.succeed<ToolResult>({ text: message, isError: true }))
     )
     const ignored = parameters.ignoredIn(args)
