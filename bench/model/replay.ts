@@ -47,7 +47,7 @@ const SCRIPTS: Readonly<Record<string, Script>> = {
     }
   },
   searchd: {
-    maxBilled: 1e9,
+    maxBilled: 5000,
     play: async (call) => {
       const session_id = idIn(
         await call("exec_command", { cmd: "cd searchd; ./install", tty: true }, /waits for input/)

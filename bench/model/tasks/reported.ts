@@ -1,10 +1,10 @@
 import type { Task } from "../Task.ts"
-import { catalog } from "./reported/catalog.ts"
-import { helpdesk } from "./reported/helpdesk.ts"
-import { imaging } from "./reported/imaging.ts"
-import { scheduler } from "./reported/scheduler.ts"
-import { soak } from "./reported/soak.ts"
-import { starter } from "./reported/starter.ts"
-import { webhooks } from "./reported/webhooks.ts"
+import { bootorder } from "./reported/bootorder.ts"
+import { gateway } from "./reported/gateway.ts"
+import { handbook } from "./reported/handbook.ts"
+import { postage } from "./reported/postage.ts"
+import { relay } from "./reported/relay.ts"
+import { stockroom } from "./reported/stockroom.ts"
+import { tenants } from "./reported/tenants.ts"
 
-export const tasks: ReadonlyArray<Task> = [helpdesk, webhooks, scheduler, starter, catalog, soak, imaging]
+export const tasks: ReadonlyArray<Task> = [postage, handbook, stockroom, relay, bootorder, tenants, gateway]

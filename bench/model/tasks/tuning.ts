@@ -14,4 +14,19 @@ import { storefront } from "./tuning/storefront.ts"
 import { uploader } from "./tuning/uploader.ts"
 import { webhooks } from "./tuning/webhooks.ts"
 
-export const tasks: ReadonlyArray<Task> = [invoicing, storefront, meters, searchd, uploader, regionExports, firmware, helpdesk, webhooks, scheduler, starter, catalog, soak, imaging]
+export const tasks: ReadonlyArray<Task> = [
+  invoicing,
+  storefront,
+  meters,
+  searchd,
+  uploader,
+  regionExports,
+  firmware,
+  helpdesk,
+  webhooks,
+  scheduler,
+  starter,
+  catalog,
+  soak,
+  imaging
+]

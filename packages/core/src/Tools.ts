@@ -99,7 +99,7 @@ export const writeStdin = defineTool(
   {
     name: "write_stdin",
     reach: "world",
-    description: () => "Type into a session, if at all, and wait likewise.",
+    description: () => "Type into a session, if at all, and wait likewise. Later calls of the turn follow it.",
     awaitsResult: ({ chars, keys, wait_for }) => (chars ?? keys?.[0] ?? wait_for) !== undefined
   },
   P.parameters({
