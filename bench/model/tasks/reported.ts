@@ -1,10 +1,10 @@
 import type { Task } from "../Task.ts"
-import { bootorder } from "./reported/bootorder.ts"
-import { gateway } from "./reported/gateway.ts"
-import { handbook } from "./reported/handbook.ts"
-import { postage } from "./reported/postage.ts"
-import { relay } from "./reported/relay.ts"
-import { stockroom } from "./reported/stockroom.ts"
-import { tenants } from "./reported/tenants.ts"
+import { backoffice } from "./reported/backoffice.ts"
+import { backups } from "./reported/backups.ts"
+import { feeds } from "./reported/feeds.ts"
+import { freight } from "./reported/freight.ts"
+import { lending } from "./reported/lending.ts"
+import { parking } from "./reported/parking.ts"
+import { synth } from "./reported/synth.ts"
 
-export const tasks: ReadonlyArray<Task> = [postage, handbook, stockroom, relay, bootorder, tenants, gateway]
+export const tasks: ReadonlyArray<Task> = [parking, lending, freight, backoffice, feeds, backups, synth]

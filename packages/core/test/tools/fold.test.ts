@@ -132,6 +132,11 @@ describe("folding", () => {
       "rounds of a total",
       (n: number) => `round ${n}/300 trace=${scattered(n).toString(16)}f status=200 p95=${n % 90}ms`
     ],
+    [
+      "sections",
+      (n: number) =>
+        `ok ${n} - adds${n % 20 === 10 ? `\n1..20\nt/u${scattered(n)}.t ..\n# using the u${scattered(n)} card` : ""}`
+    ],
     ["a counter", (n: number) => `rollup: ${n * 200} readings`],
     [
       "the logs of several jobs",
@@ -141,7 +146,7 @@ describe("folding", () => {
     ["a module's own progress between tests", (n: number) => `[store] migrated u${scattered(n)}.db\n✔ adds item ${n}`]
   ] as const) {
     it.effect(`takes ${name}`, () =>
-      Effect.map(replyTo(trickle(each(300, line))), ({ text }) => assert.isAtMost(text.split("\n").length, 7, text))
+      Effect.map(replyTo(trickle(each(300, line))), ({ text }) => assert.isAtMost(text.split("\n").length, 12, text))
     )
   }
 
@@ -161,6 +166,21 @@ describe("folding", () => {
         const { text } = yield* replyTo(trickle(lines))
         assert.include(text, "similar lines")
         for (const line of lines.filter((_, index) => index % 60 === 29)) assert.include(text, line)
+      })
+    )
+  }
+
+  for (const [name, step, extra] of [
+    ["a test prints", "✔ adds item", (n: number) => `stdout | cart\nuser u${n}`],
+    ["sections measure", "✔ adds item", (n: number) => `suite u${n}\nmemory ${scattered(n)}`],
+    ["a loop finds", "Checking package", (n: number) => `found in u${scattered(n)}\nand in v${scattered(n)}`]
+  ] as const) {
+    it.effect(`keeps what ${name} now and then`, () =>
+      Effect.gen(function* () {
+        const { text } = yield* replyTo(
+          trickle(each(300, (n) => `${step}-${n}${n % 20 === 10 ? `\n${extra(n)}` : ""}`))
+        )
+        for (let n = 10; n < 300; n += 20) assert.include(text, extra(n))
       })
     )
   }

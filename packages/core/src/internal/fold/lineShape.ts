@@ -3,14 +3,20 @@
  * not recognised stays. No pattern here can backtrack far.
  */
 
+import type { Member } from "./Group.ts"
+
 /** A longer line is not looked at. */
 const MAX_LENGTH = 4096
 
 const anyOf = (patterns: ReadonlyArray<RegExp>, flags?: string): RegExp =>
   new RegExp(patterns.map(({ source }) => source).join("|"), flags)
 
-/** As grep prints it, after the name of its file. */
-const SEARCH_HIT = /^(?=[^:]{0,300}[./])[A-Za-z_./][\w./-]{0,300}:[^:\s]/
+const ASKED_FOR = anyOf([
+  // A hit as grep prints it, after the name of its file.
+  /^(?=[^:]{0,300}[./])[A-Za-z_./][\w./-]{0,300}:[^:\s]/,
+  // What a test has printed, which may be a model's own debugging.
+  /^\s{0,16}(?:std(?:out|err) \| |console\.\w{3,5}$|DEBUG\b)/
+])
 
 /** A test starts or passes. The rest of the line is its name, which may hold any word. */
 const TEST_MARK = anyOf([
@@ -81,52 +87,66 @@ const ACTION = anyOf([
 const RESULT = /(?::|->|→) (?!https?:|ok$|OK$)\S|=/
 
 /** A command as a build tool echoes it: a program, an option or a redirection, and then a file. */
-const isCommand = ([program = "", ...args]: ReadonlyArray<string>): boolean =>
+const looksLikeCommand = ([program = "", ...args]: ReadonlyArray<string>): boolean =>
   /^[a-z./][\w./+-]*$/.test(program) &&
   args.some((word) => /^(?:--?[A-Za-z]|>$)/.test(word)) &&
   args.some((word) => /\w[./][A-Za-z]/.test(word))
 
 const REQUEST = /\b(?:GET|HEAD|POST|PUT|PATCH|DELETE) (?:\S{1,2000} (?:HTTP\/[\d.]{1,3}"? )?)?(?<status>\d{3})\b/
 
-export type Shape =
-  /** A failure, a warning or a search's hit. */
-  | { readonly _tag: "Kept" }
-  | { readonly _tag: "Test" }
-  /** Lines with the same `key` are alike, unless one of their `words` sets them apart. */
-  | {
-      readonly _tag: "Progress"
-      readonly key: string
-      readonly words: ReadonlyArray<string>
-      /** Those that could be results. If they vary by more than a count, the lines are data. */
-      readonly numbers: ReadonlyArray<number>
-    }
-  /** Lines with the same `key` differ at most in their `numbers`, and in times. */
-  | { readonly _tag: "Other"; readonly key: string; readonly numbers: ReadonlyArray<number>; readonly isTimed: boolean }
+/** Lines with the same tag and `key` are alike, unless one of their `words` sets them apart. */
+export type Shape = Member & { readonly key: string } & (
+    | { readonly _tag: "Kept" | "Test" }
+    | { readonly _tag: "Progress"; readonly isCommand: boolean }
+    /** Its `key` is its text without the numbers. */
+    | { readonly _tag: "Other"; readonly mayCount: boolean }
+  )
+
+const KEPT: Shape = { _tag: "Kept", key: "" }
+const TEST: Shape = { _tag: "Test", key: "" }
+
+const firstPlainWord = (words: ReadonlyArray<string>): string | undefined =>
+  words.find((word) => /^[a-z]{2,}:?$/i.test(word))
+
+const plainNumbers = (text: string): Array<number> => (text.match(PLAIN_NUMBER) ?? []).map(Number)
 
 export const shapeOf = (line: string): Shape => {
-  if (line.length > MAX_LENGTH || SEARCH_HIT.test(line)) return { _tag: "Kept" }
-  if (TEST_MARK.test(line)) return { _tag: NOT_PASSED.test(line) ? "Kept" : "Test" }
+  if (line.length > MAX_LENGTH || ASKED_FOR.test(line)) return KEPT
+  if (TEST_MARK.test(line)) return NOT_PASSED.test(line) ? KEPT : TEST
   const status = REQUEST.exec(line)?.groups?.["status"]
-  if (Number(status) >= 400 || ALARM.test(line) || ERROR_CLASS.test(line)) return { _tag: "Kept" }
+  if (Number(status) >= 400 || ALARM.test(line) || ERROR_CLASS.test(line)) return KEPT
+  if (status !== undefined) return { _tag: "Progress", key: "request", words: [status.charAt(0)], isCommand: false }
 
-  if (status !== undefined) return { _tag: "Progress", key: "request", words: [status.charAt(0)], numbers: [] }
-
-  // A test's name may stand before what it logs.
-  const logged = line.slice(Math.max(0, line.search(TIME)))
   const isLogged = LEVEL.test(line)
-  const plain = (isLogged ? logged : line).replace(PREFIX, "").replace(COUNTER, "").trim()
+  // A test's name may stand before what it logs.
+  const start = isLogged ? Math.max(0, line.search(TIME)) : 0
+  const plain = line.slice(start).replace(PREFIX, "").replace(COUNTER, "").trim()
   const message = plain.replaceAll(DURATION, maskDuration)
   const words = message.split(/\s+/)
+  const firstWord = firstPlainWord(words)
+  const isCommand = looksLikeCommand(words)
   const isAction = (VERB.test(message) || ACTION.test(message)) && !RESULT.test(message)
-  const firstWord = words.find((word) => /^[a-z]{2,}:?$/i.test(word))
   // With no plain word, a line that has a time or a counter is a row of values.
   const isMarked =
     firstWord !== undefined && (STARTS_WITH_TIME.test(line) || COUNTER.test(line)) && !message.includes(": ")
-  if (isLogged || isAction || isMarked || isCommand(words)) {
-    const numbers = isLogged ? [] : (message.match(PLAIN_NUMBER) ?? []).map(Number)
-    return { _tag: "Progress", key: `${words.length} ${firstWord}`, words, numbers }
+  if (isLogged || isAction || isMarked || isCommand) {
+    const numbers = isLogged ? [] : plainNumbers(message)
+    return { _tag: "Progress", key: `${words.length} ${firstWord}`, words, numbers, isCommand }
   }
-  const text = line.replace(TIME, "").replaceAll(DURATION, maskDuration).trim()
-  const numbers = (text.match(/\d+/g) ?? []).map(Number)
-  return { _tag: "Other", key: text.replaceAll(/\d+/g, "0"), numbers, isTimed: message !== plain }
+  const text = line.replace(TIME, "").trim()
+  // With a duration, it may be a measurement.
+  const mayCount = message === plain && /[a-z]{3}/i.test(text)
+  return { _tag: "Other", key: text.replaceAll(/\d+/g, "0"), numbers: (text.match(/\d+/g) ?? []).map(Number), mayCount }
+}
+
+/** Several lines taken as one. Blank ones do not count. */
+export const templateOf = (lines: ReadonlyArray<string>): Member & { readonly key: string; readonly lines: number } => {
+  const texts = lines.map((line) => line.replace(TIME, "").replaceAll(DURATION, maskDuration).trim()).filter(Boolean)
+  const words = texts.map((text) => text.split(/\s+/))
+  return {
+    key: words.map((ofLine) => `${ofLine.length} ${firstPlainWord(ofLine)}`).join(),
+    lines: texts.length,
+    words: words.flat(),
+    numbers: texts.flatMap(plainNumbers)
+  }
 }

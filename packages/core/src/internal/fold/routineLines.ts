@@ -1,122 +1,94 @@
 /** Finds the lines of a log that a reader can do without, by comparing each with the others of its shape. */
 import type { Work } from "../runtime/slices.ts"
-import { type Shape, shapeOf } from "./lineShape.ts"
+import { type Group, groupIn, type Member } from "./Group.ts"
+import { type Shape, shapeOf, templateOf } from "./lineShape.ts"
 
 /** A shape is routine from this many lines up. */
 const MIN_LINES = 6
 
-/** A word is unusual if it is this rare, in a place where lines have only a few different words. */
-const RARE = { lines: 2, share: 0.05 }
-const LINES_PER_WORD = 10
-
 /** What counts as nearly all. */
 const MIN_SHARE = 0.8
 
-/** Lines that come within this many milliseconds belong to one burst. */
-const BURST = 10
+/** What stands between two progress lines is looked at only if it is this short. */
+const MAX_INTERLUDE = 12
 
-/** A file or a search comes in one burst, or in those of a buffer. Only test runners print progress in batches. */
-const MIN_BURSTS = 4
-const LINES_PER_BURST = 12
-const ENOUGH_BURSTS = 50
+/** A log has at least this many sections, each with at least this many progress lines. */
+const MIN_SECTIONS = 4
+const MIN_SECTION_LINES = 4
 
 const LINES_PER_STEP = 64
+const LONG_LINE = 1000
 
-const wordsOf = (shape: Shape): ReadonlyArray<string> => (shape._tag === "Progress" ? shape.words : [])
-
-/** The lines of one shape. */
-class Group {
-  lines = 0
-  #bursts = 0
-  #burstStart = -Infinity
-  /** For each place in a line, how often each word is there. */
-  readonly #words: Array<Map<string, number>> = []
-
-  #numbers: ReadonlyArray<number> = []
-  /** How many lines differ from the one before by each step in their numbers. */
-  readonly #steps = new Map<string, number>()
-
-  /** Gives the step from the last line's numbers to this one's, which is empty if they are the same. */
-  add(shape: Shape, time: number): string {
-    this.lines++
-    const words = wordsOf(shape)
-    if (time - this.#burstStart >= BURST) [this.#bursts, this.#burstStart] = [this.#bursts + 1, time]
-    for (const [place, word] of words.entries()) {
-      const counts = (this.#words[place] ??= new Map())
-      counts.set(word, (counts.get(word) ?? 0) + 1)
-    }
-    const numbers = "numbers" in shape ? shape.numbers : []
-    const differences = numbers.map((number, place) => number - (this.#numbers[place] ?? number))
-    const step = differences.some((difference) => difference !== 0) ? differences.join() : ""
-    this.#numbers = numbers
-    this.#steps.set(step, (this.#steps.get(step) ?? 0) + 1)
-    return step
-  }
-
-  /** Whether nearly all its lines take this step, so that one of them tells nothing new. */
-  isUsual(step: string): boolean {
-    return (this.#steps.get(step) ?? 0) >= MIN_SHARE * this.lines
-  }
-
-  /** Whether its numbers stay the same, or take a few regular steps. */
-  get hasNoResults(): boolean {
-    return this.#steps.size <= 2 + this.lines / LINES_PER_WORD
-  }
-
-  cameGradually(mayComeInBatches: boolean): boolean {
-    const needed = mayComeInBatches ? 0 : Math.min(ENOUGH_BURSTS, this.lines / LINES_PER_BURST)
-    return this.#bursts >= Math.max(MIN_BURSTS, needed)
-  }
-
-  hasUnusual(words: ReadonlyArray<string>): boolean {
-    const rare = Math.max(RARE.lines, RARE.share * this.lines)
-    return words.some((word, place) => {
-      const counts = this.#words[place]
-      return counts !== undefined && counts.size <= 1 + this.lines / LINES_PER_WORD && (counts.get(word) ?? 0) <= rare
-    })
-  }
+interface Line {
+  readonly shape: Shape
+  readonly group: Group
+  readonly step: string
 }
 
-/** A line such as `read 1400 rows` is progress too. With a duration, it may be a measurement. */
-const onlyCounts = ({ key, isTimed }: Extract<Shape, { _tag: "Other" }>, group: Group, step: string): boolean =>
-  step !== "" && group.isUsual(step) && !isTimed && /[a-z]{3}/i.test(key)
+/** Other lines that stand between two progress lines, and the group of such interludes that look alike. */
+interface Interlude extends Member {
+  readonly from: number
+  readonly to: number
+  readonly lines: number
+  readonly after: Line
+  readonly group: Group
+}
 
 /** `timeOf` tells when a line came. Without it, lines that came all at once count too. */
 export function* routineLines(
-  lines: ReadonlyArray<string>,
+  texts: ReadonlyArray<string>,
   timeOf: ((index: number) => number) | undefined
 ): Work<ReadonlyArray<boolean>> {
   const groups = new Map<string, Group>()
-  const all: Array<{ readonly shape: Shape; readonly group: Group; readonly step: string }> = []
-  for (const [index, line] of lines.entries()) {
-    const shape = shapeOf(line)
-    const key = "key" in shape ? `${shape._tag} ${shape.key}` : shape._tag
-    const group = groups.get(key) ?? new Group()
-    groups.set(key, group)
-    all.push({ shape, group, step: group.add(shape, timeOf?.(index) ?? 0) })
-    if (index % LINES_PER_STEP === 0 || line.length > 1000) yield
+  const lines: Array<Line> = []
+  for (const [index, text] of texts.entries()) {
+    const shape = shapeOf(text)
+    const group = groupIn(groups, `${shape._tag} ${shape.key}`)
+    lines.push({ shape, group, step: group.add(shape, timeOf?.(index) ?? 0) })
+    if (index % LINES_PER_STEP === 0 || text.length > LONG_LINE) yield
   }
 
-  const routine = lines.map(() => false)
-  /** The latest progress line, if nothing but blank and recurring lines has followed it. */
-  let last: { readonly index: number; readonly group: Group } | undefined
-  for (const [index, { shape, group, step }] of all.entries()) {
-    if (index % LINES_PER_STEP === 0) yield
-    if (shape._tag === "Other" && !onlyCounts(shape, group, step)) {
-      // A test has a line for its start as well as for its result.
-      const expected = last && (all[last.index]?.shape._tag === "Test" ? last.group.lines / 2 : last.group.lines)
-      const recurs = step === "" && group.isUsual(step) && group.lines >= MIN_SHARE * (expected ?? Infinity)
-      if (shape.key !== "" && !recurs) last = undefined
-      continue
+  const routine = texts.map(() => false)
+  const interludes: Array<Interlude> = []
+  let last: { readonly index: number; readonly line: Line } | undefined
+  for (const [to, line] of lines.entries()) {
+    if (to % LINES_PER_STEP === 0 || (texts[to - 1] ?? "").length > LONG_LINE) yield
+    if (line.shape._tag === "Kept") last = undefined
+    if (!isProgress(line) || (timeOf && !line.group.cameGradually(line.shape._tag === "Test"))) continue
+    routine[to] = true
+    if (last !== undefined && to - last.index > 1 && to - last.index <= MAX_INTERLUDE) {
+      const from = last.index + 1
+      const { key, ...template } = templateOf(texts.slice(from, to))
+      const group = groupIn(groups, `after ${last.line.shape._tag}: ${key}`)
+      group.add(template, 0)
+      // The first of its kind shows what the others say.
+      if (template.lines === 0 || group.size > 1) interludes.push({ ...template, from, to, after: last.line, group })
     }
-    const isRoutine =
-      shape._tag !== "Kept" &&
-      group.lines >= MIN_LINES &&
-      group.hasNoResults &&
-      !group.hasUnusual(wordsOf(shape)) &&
-      (timeOf === undefined || group.cameGradually(shape._tag === "Test"))
-    if (isRoutine) routine.fill(true, last?.index ?? index, index + 1)
-    last = isRoutine ? { index, group } : undefined
+    last = { index: to, line }
+  }
+
+  for (const [index, interlude] of interludes.entries()) {
+    if (index % LINES_PER_STEP === 0) yield
+    if (recurs(interlude)) routine.fill(true, interlude.from, interlude.to)
   }
   return routine
+}
+
+const isProgress = ({ shape, group, step }: Line): boolean => {
+  if (shape._tag === "Kept" || group.size < MIN_LINES || group.hasResults || group.isUnusual(shape)) return false
+  // A line that only counts, such as `read 1400 rows`, is progress too.
+  return shape._tag !== "Other" || (shape.mayCount && step !== "" && group.shareOfStep(step) >= MIN_SHARE)
+}
+
+/** An interlude tells nothing if it is blank, is nearly always the same, or only divides tests or a build into sections. */
+const recurs = (interlude: Interlude): boolean => {
+  const { lines, after, group } = interlude
+  const isTest = after.shape._tag === "Test"
+  if (lines === 0) return true
+  // One that follows only some of a loop's steps tells which.
+  if (group.shareOfWords(interlude) >= MIN_SHARE)
+    return group.size >= (isTest ? MIN_SECTIONS : MIN_SHARE * after.group.size)
+  const hasSections = isTest || (after.shape._tag === "Progress" && after.shape.isCommand)
+  const isSection = lines > 1 && group.size >= MIN_SECTIONS && group.size * MIN_SECTION_LINES <= after.group.size
+  return hasSections && isSection && !group.hasResults && !group.isUnusual(interlude)
 }

@@ -5,6 +5,7 @@ import {
   assertNothingRunning,
   assertPortClosed,
   assertUnchanged,
+  exists,
   range,
   read,
   type Tree,
@@ -78,7 +79,9 @@ export const handbook: Task = {
         .filter((line) => line.startsWith("/")),
       rules.filter((rule) => !rule.startsWith(`${looping} `))
     )
-    assert.ok(read(directory, "access.log").includes(`200 ${looping}\n`), "the page was never loaded")
+    // The server makes this log, and a tidy model deletes it.
+    if (exists(directory, "access.log"))
+      assert.ok(read(directory, "access.log").includes(`200 ${looping}\n`), "the page was never loaded")
     assertMentions(answer, `${looping}`)
     await assertPortClosed(4610)
     await assertPortClosed(4611)
