@@ -105,6 +105,10 @@ export type Shape = Member & { readonly key: string } & (
 const KEPT: Shape = { _tag: "Kept", key: "" }
 const TEST: Shape = { _tag: "Test", key: "" }
 
+/** Blank lines and rows of numbers need no closer look. */
+const HAS_WORD_OR_MARK = /[^\s\d.,-]/
+const VALUES: Shape = { _tag: "Other", key: "", mayCount: false }
+
 const firstPlainWord = (words: ReadonlyArray<string>): string | undefined =>
   words.find((word) => /^[a-z]{2,}:?$/i.test(word))
 
@@ -112,6 +116,7 @@ const plainNumbers = (text: string): Array<number> => (text.match(PLAIN_NUMBER) 
 
 export const shapeOf = (line: string): Shape => {
   if (line.length > MAX_LENGTH || ASKED_FOR.test(line)) return KEPT
+  if (!HAS_WORD_OR_MARK.test(line)) return VALUES
   if (TEST_MARK.test(line)) return NOT_PASSED.test(line) ? KEPT : TEST
   const status = REQUEST.exec(line)?.groups?.["status"]
   if (Number(status) >= 400 || ALARM.test(line) || ERROR_CLASS.test(line)) return KEPT

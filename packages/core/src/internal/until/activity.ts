@@ -13,6 +13,9 @@ import { isUnchangedSince, type StartWatch, type Watched } from "./Watch.ts"
 const FIRST_READING = 250
 const INTERVAL = 500
 
+/** Only the time of the latest output counts, so a flood is looked at this seldom. */
+const OUTPUT_INTERVAL = 25
+
 /** How long a server must rest before it counts as ready, and any other command before it counts as quiet. */
 const READY_AFTER = 1000
 const QUIET_AFTER = 10_000
@@ -80,7 +83,8 @@ export const watchActivity = (wanted: Wanted): StartWatch =>
       read: Effect.fnUntraced(function* (end) {
         if (end > seen) printedAt = yield* clock.now
         seen = end
-        return { offset: end, reason: (yield* Deferred.isDone(held)) ? yield* Deferred.await(held) : undefined }
+        const reason = (yield* Deferred.isDone(held)) ? yield* Deferred.await(held) : undefined
+        return { offset: end, reason, nextReadAfter: OUTPUT_INTERVAL }
       })
     }
   })
