@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os"
 import { defineConfig, type TestUserConfig } from "vitest/config"
 
-/** They wait out a cluster's real leases. */
+/** They wait out real time: a cluster's leases, and a command's silence. */
 const SLOW = "packages/*/test/**/*.slow.test.ts"
 
 /** Tests of real processes mostly wait, so even two cores take this many. */
@@ -20,7 +20,7 @@ export default defineConfig({
     projects: [
       project("main", { include: ["packages/pty/test/**/*.test.ts", "examples/**/*.test.ts"], exclude: [SLOW] }),
       project("scripted", { include: ["packages/{core,test}/test/**/*.test.ts"], isolate: false }),
-      project("slow: cluster", { include: [SLOW] }),
+      project("slow: real time", { include: [SLOW] }),
       // One at a time, since threads share the descriptors that these tests count.
       project("slow: worker thread", {
         pool: "threads",

@@ -117,7 +117,7 @@ describe.concurrent("a wait for input", () => {
   it.live.skipIf(!has("tmux"))(
     "is found inside tmux, and not before",
     withShell(function* (shell) {
-      const cmd = `tmux -S socket -f /dev/null new 'sleep 2; printf "Go? "; read a'`
+      const cmd = `tmux -S socket -f /dev/null new bash -c 'sleep 2; printf "Go? "; read a'`
       const reply = yield* shell.exec({ cmd, cwd: yield* scratch, tty: true, ...prompt })
       assert.deepStrictEqual([reply.ended, reply.text.includes("Go?")], ["input", true])
     })
