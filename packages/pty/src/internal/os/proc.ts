@@ -1,5 +1,5 @@
-import { closeSync, openSync, readSync } from "node:fs"
-import { errorCode } from "./errors.ts"
+import { closeSync, openSync, readlinkSync, readSync } from "node:fs"
+import { attempt, errorCode } from "./errors.ts"
 
 const buffer = Buffer.allocUnsafe(64 * 1024)
 
@@ -12,6 +12,10 @@ export const readProc = (path: string): string => {
     closeSync(fd)
   }
 }
+
+/** The path of a process's program, or nothing if that cannot be read. */
+export const executableOf = (pid: number): string =>
+  attempt(() => readlinkSync(`/proc/${pid}/exe`).replace(/ \(deleted\)$/, "")) ?? ""
 
 /** Whether a read failed because the process is gone or hidden, and not for want of descriptors or memory. */
 export const isOutOfSight = (error: unknown): boolean =>

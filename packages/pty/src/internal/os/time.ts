@@ -9,7 +9,7 @@ export const realSleep = (millis: number, { keepsHostAlive = true } = {}): Effec
   })
 
 /** After this many milliseconds of work, the rest of the host gets a turn. */
-const TIME_SLICE = 5
+export const TIME_SLICE = 5
 
 /** Maps without stalling the event loop. Items that are added meanwhile are mapped too. */
 export const mapInSlices = Effect.fnUntraced(function* <A, B>(

@@ -1,10 +1,11 @@
 import * as Effect from "effect/Effect"
 import type * as Scope from "effect/Scope"
-import { closeSync, existsSync, openSync, readdirSync, readlinkSync } from "node:fs"
+import { closeSync, existsSync, openSync, readdirSync } from "node:fs"
 import { attempt } from "../os/errors.ts"
 import { readLockLimits } from "../os/lockLimit.ts"
-import { isOutOfSight, readProc, readStat } from "../os/proc.ts"
+import { executableOf, isOutOfSight, readProc, readStat } from "../os/proc.ts"
 import { signalMask } from "../os/signals.ts"
+import { TIME_SLICE } from "../os/time.ts"
 import type { Marks } from "./marks.ts"
 import type { Listing, ProcessTable, Row } from "./ProcessTable.ts"
 import { leadsTerminal, SHELL_PROGRAM } from "./suspendShells.ts"
@@ -12,16 +13,12 @@ import { leadsTerminal, SHELL_PROGRAM } from "./suspendShells.ts"
 const IGNORED_BY_SHELLS = signalMask("SIGHUP", "SIGINT", "SIGQUIT", "SIGTERM", "SIGTTOU")
 
 /** A script goes by its own name, so only the executable shows that it is a shell. */
-const runsShell = (pid: number): boolean =>
-  SHELL_PROGRAM.test(attempt(() => readlinkSync(`/proc/${pid}/exe`).replace(/ \(deleted\)$/, "")) ?? "")
+const runsShell = (pid: number): boolean => SHELL_PROGRAM.test(executableOf(pid))
 
 /** A process that forks and exits can slip between two reads, so `/proc` is listed again until nothing is new. */
 const MAX_LISTINGS = 8
 
 const MAX_IDS_PROBED = 32
-
-/** After this many milliseconds of reading, the rest of the host gets a turn. */
-const TIME_SLICE = 5
 
 /** Linux's table. It leaves out processes that are older than the host. */
 export const makeProcTable = Effect.fnUntraced(function* (

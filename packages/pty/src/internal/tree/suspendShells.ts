@@ -3,9 +3,8 @@
  * stopped before that child is signalled. It cannot just be killed, since its terminal would then hang up the child in
  * the middle of its cleanup.
  */
-import { readlinkSync } from "node:fs"
 import { attempt } from "../os/errors.ts"
-import { readProc } from "../os/proc.ts"
+import { executableOf, readProc } from "../os/proc.ts"
 import { sendSignal, signalMask } from "../os/signals.ts"
 import type { Row } from "./ProcessTable.ts"
 
@@ -26,9 +25,7 @@ const hasJobControl = ({ pid, group, ignoredSignals }: Row): boolean => pid === 
 
 /** ksh stops ignoring SIGTTOU while it starts a job, and the job can be well under way before ksh runs again. */
 const isKshWithJob = ({ pid, group, foreground }: Row, children: ReadonlyArray<Row>): boolean =>
-  pid === group &&
-  children.some((child) => child.pid === foreground) &&
-  /\/r?ksh[^/]*$/.test(attempt(() => readlinkSync(`/proc/${pid}/exe`)) ?? "")
+  pid === group && children.some((child) => child.pid === foreground) && /\/r?ksh[^/]*$/.test(executableOf(pid))
 
 export const isInteractiveShell = (row: Row): boolean => row.isShell === true && hasJobControl(row)
 
